@@ -1,0 +1,271 @@
+// One parameter of a space: the values it may take, and their map to and from [0, 1].
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <sonde/numerics/error.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace sonde {
+
+// How the values of a range are spaced: evenly unless it is `log_scale` or `step(size)`.
+struct Spacing {
+    bool logarithmic = false;
+    std::optional<double> step{};
+};
+inline constexpr Spacing log_scale{.logarithmic = true};
+constexpr Spacing step(double size) { return {.step = size}; }
+
+namespace detail {
+
+inline std::string in_quotes(std::string_view name) { return '"' + std::string(name) + '"'; }
+
+// The first few of `count` items, for a message.
+template <class Item>
+std::string listing(std::int64_t count, const Item& item) {
+    constexpr std::int64_t shown = 64;
+    std::string list;
+    for (std::int64_t i = 0; i < count && i < shown; ++i) list += (i > 0 ? ", " : "") + item(i);
+    return count > shown ? list + ", ..." : list;
+}
+
+}  // namespace detail
+
+// Made by real(), integer(), ordinal(), boolean() and categorical(). A value is a double: a label's is its index.
+class Parameter {
+public:
+    enum class Kind { real, integer, ordinal, boolean, categorical };
+
+    // Up to here, neighbouring integers stay apart in [0, 1], on a log scale too.
+    static constexpr double count_limit = 1e13;
+
+    static Parameter range(Kind kind, std::string_view name, double low, double high, Spacing spacing) {
+        Parameter made(kind, name, low, high);
+        made.logarithmic_ = spacing.logarithmic;
+        const auto require = [&](bool holds, const std::string& rule) {
+            if (!holds) made.refuse("runs from " + detail::text(low) + " to " + detail::text(high) + ": " + rule);
+        };
+        require(std::isfinite(high - low), "the bounds and their difference must be finite");
+        require(low <= high, "the lower bound must not exceed the upper one");
+        require(!spacing.logarithmic || low > 0, "a log scale needs bounds above 0");
+        require(!spacing.logarithmic || !spacing.step, "a log scale has no step");
+        const bool whole = kind == Kind::integer;
+        require(!whole || (low >= -count_limit && high <= count_limit), "integers must lie within 1e13 of 0");
+        if (whole || spacing.step) {
+            const double size = spacing.step.value_or(1);
+            const std::string its_step = "its step, " + detail::text(size) + ", must ";
+            require(size > 0 && std::isfinite(size), its_step + "be finite and above 0");
+            require(!whole || size == std::floor(size), its_step + "be a whole number");
+            require((std::max)(-low, high) <= size * count_limit, its_step + "be at least 1e-13 of the bounds");
+            made.lay_grid(size);
+        } else if (low == high) {
+            made.count_ = 1;
+        }
+        return made;
+    }
+
+    static Parameter levels(std::string_view name, std::vector<double> values) {
+        Parameter made(Kind::ordinal, name, 0, 0);
+        if (values.empty()) made.refuse("has no values: it needs at least one");
+        for (const double value : values) {
+            if (!std::isfinite(value)) made.refuse("has the value " + detail::text(value) + ": each must be finite");
+        }
+        std::sort(values.begin(), values.end());
+        if (const auto twin = std::adjacent_find(values.begin(), values.end()); twin != values.end()) {
+            made.refuse("has the value " + detail::text(*twin) + " twice: each must be different");
+        }
+        made.low_ = values.front();
+        made.high_ = values.back();
+        made.count_ = std::ssize(values);
+        made.levels_ = std::move(values);
+        return made;
+    }
+
+    static Parameter choice(Kind kind, std::string_view name, std::vector<std::string> labels) {
+        Parameter made(kind, name, 0, static_cast<double>(labels.size()) - 1);
+        if (labels.empty()) made.refuse("has no labels: it needs at least one");
+        std::vector<std::string_view> sorted(labels.begin(), labels.end());
+        std::sort(sorted.begin(), sorted.end());
+        if (const auto twin = std::adjacent_find(sorted.begin(), sorted.end()); twin != sorted.end()) {
+            made.refuse("has the label " + detail::in_quotes(*twin) + " twice: each must be different");
+        }
+        made.lay_grid(1);
+        made.labels_ = std::move(labels);
+        return made;
+    }
+
+    // A copy that exists only where `parent`, listed before it in the space, has one of `labels`.
+    [[nodiscard]] Parameter only_if(std::string_view parent, std::vector<std::string> labels) const {
+        if (!parent_.empty()) refuse("already depends on " + detail::in_quotes(parent_) + ": it may have one parent");
+        if (parent.empty() || labels.empty()) refuse("needs a parent's name and at least one label in only_if()");
+        Parameter copy = *this;
+        copy.parent_ = parent;
+        copy.parent_labels_ = std::move(labels);
+        return copy;
+    }
+    [[nodiscard]] Parameter only_if(std::string_view parent, std::same_as<bool> auto value) const {
+        return only_if(parent, std::vector<std::string>{value ? "true" : "false"});
+    }
+
+    const std::string& name() const { return name_; }
+    Kind kind() const { return kind_; }
+    double low() const { return low_; }
+    double high() const { return high_; }
+    bool logarithmic() const { return logarithmic_; }
+    double step() const { return step_; }          // 0 unless the values are evenly spaced
+    std::int64_t count() const { return count_; }  // of distinct values; 0 if continuous
+    bool unordered() const { return !labels_.empty(); }
+    const std::vector<std::string>& labels() const { return labels_; }
+    const std::string& parent() const { return parent_; }  // empty unless conditional
+    const std::vector<std::string>& parent_labels() const { return parent_labels_; }
+
+    // Always within the bounds. Each discrete value owns a slice of [0, 1].
+    double from_unit(double u) const {
+        if (!(u > 0)) return low_;
+        if (u >= 1) return high_;
+        if (logarithmic_) {
+            const double value = std::exp(std::lerp(log_low(), log_high(), u));
+            return nearest(std::clamp(value, low_, high_));
+        }
+        if (count_ == 0) return std::lerp(low_, high_, u);
+        return value_at((std::min)(static_cast<std::int64_t>(u * static_cast<double>(count_)), count_ - 1));
+    }
+
+    // A discrete value maps to the centre of its slice.
+    double to_unit(double value) const {
+        if (count_ == 1) return 0.5;
+        if (logarithmic_) {
+            const double centre = (std::log(value - step_ / 2) + std::log(value + step_ / 2)) / 2;
+            return std::clamp((centre - log_low()) / (log_high() - log_low()), 0.0, 1.0);
+        }
+        if (count_ == 0) return (value - low_) / (high_ - low_);
+        return (static_cast<double>(index_of(value)) + 0.5) / static_cast<double>(count_);
+    }
+
+    // For a discrete parameter, and an index in [0, count()).
+    double value_at(std::int64_t index) const {
+        if (!levels_.empty()) return levels_[static_cast<std::size_t>(index)];
+        if (index == count_ - 1) return high_;
+        return grid_value(static_cast<double>(index));
+    }
+
+    // The index of the nearest value of a discrete parameter.
+    std::int64_t index_of(double value) const {
+        if (!(value > low_)) return 0;
+        if (value >= high_) return count_ - 1;
+        if (levels_.empty()) return std::llround((value - low_) / step_);
+        const auto above = std::lower_bound(levels_.begin(), levels_.end(), value);
+        return above - levels_.begin() - (value - above[-1] < *above - value ? 1 : 0);
+    }
+
+    double nearest(double value) const {
+        return count_ == 0 ? std::clamp(value, low_, high_) : value_at(index_of(value));
+    }
+
+    // Whether it takes this value. A step forgives rounding: 0.1 + 0.2 passes for 0.3.
+    bool takes(double value) const {
+        const double slack = kind_ == Kind::real ? 1e-9 * step_ : 0;
+        return std::abs(nearest(value) - value) <= slack;
+    }
+
+    double value_of(std::string_view label) const {
+        if (!unordered()) refuse("is given the label " + detail::in_quotes(label) + ": it takes a number");
+        const auto found = std::find(labels_.begin(), labels_.end(), label);
+        if (found == labels_.end()) refuse("has no label " + detail::in_quotes(label) + ": it takes " + domain());
+        return static_cast<double>(found - labels_.begin());
+    }
+
+    // The label, or the shortest number that reads back exactly.
+    std::string text(double value) const {
+        if (unordered()) return labels_[static_cast<std::size_t>(index_of(value))];
+        const bool whole = value == std::floor(value) && std::abs(value) <= count_limit;
+        return whole ? std::to_string(std::llround(value)) : detail::text(value);
+    }
+
+    // The values it takes, in words.
+    std::string domain() const {
+        if (unordered() || !levels_.empty()) {
+            return "one of " + detail::listing(count_, [&](std::int64_t i) { return text(value_at(i)); });
+        }
+        return "values from " + text(low_) + " to " + text(high_) + (step_ > 0 ? " in steps of " + text(step_) : "");
+    }
+
+    bool operator==(const Parameter&) const = default;
+
+private:
+    Parameter(Kind kind, std::string_view name, double low, double high)
+        : name_(name), kind_(kind), low_(low), high_(high) {
+        if (name.empty()) refuse("has an empty name: it needs one");
+    }
+
+    [[noreturn]] void refuse(const std::string& reason) const {
+        throw UsageError("parameter " + detail::in_quotes(name_) + " " + reason);
+    }
+
+    // The upper bound becomes the last value that the steps reach.
+    void lay_grid(double size) {
+        step_ = size;
+        const double reach = (std::max)(-low_, high_);
+        for (double power = 1; power <= 1e22 && power * reach < 1e15 && decimal_ == 0; power *= 10) {
+            const auto exact = [&](double value) { return std::round(value * power) / power == value; };
+            if (exact(low_) && exact(step_)) decimal_ = power;
+        }
+        double steps = std::round((high_ - low_) / step_);
+        if (grid_value(steps) > high_ + 1e-9 * step_) --steps;
+        if (grid_value(steps) < high_ - 1e-9 * step_ || steps == 0) high_ = grid_value(steps);
+        count_ = static_cast<std::int64_t>(steps) + 1;
+    }
+
+    // Counting in whole decimal places gives the 0.3 that the user would type, not 0.30000000000000004.
+    double grid_value(double index) const {
+        if (decimal_ == 0) return low_ + index * step_;
+        return (std::round(low_ * decimal_) + index * std::round(step_ * decimal_)) / decimal_;
+    }
+
+    double log_low() const { return std::log(low_ - step_ / 2); }
+    double log_high() const { return std::log(high_ + step_ / 2); }
+
+    std::string name_;
+    Kind kind_;
+    double low_;
+    double high_;
+    bool logarithmic_ = false;
+    double step_ = 0;
+    double decimal_ = 0;  // the power of ten that makes the lower bound and the step whole, if any
+    std::int64_t count_ = 0;
+    std::vector<double> levels_;
+    std::vector<std::string> labels_;
+    std::string parent_;
+    std::vector<std::string> parent_labels_;
+};
+
+inline Parameter real(std::string_view name, double low, double high, Spacing spacing = {}) {
+    return Parameter::range(Parameter::Kind::real, name, low, high, spacing);
+}
+
+inline Parameter integer(std::string_view name, std::int64_t low, std::int64_t high, Spacing spacing = {}) {
+    return Parameter::range(Parameter::Kind::integer, name, static_cast<double>(low), static_cast<double>(high),
+                            spacing);
+}
+
+// Numbers of which only the order matters to the search.
+template <class Numbers = std::initializer_list<double>>
+Parameter ordinal(std::string_view name, const Numbers& values) {
+    return Parameter::levels(name, std::vector<double>(std::begin(values), std::end(values)));
+}
+
+inline Parameter boolean(std::string_view name) {
+    return Parameter::choice(Parameter::Kind::boolean, name, {"false", "true"});
+}
+
+inline Parameter categorical(std::string_view name, std::vector<std::string> labels) {
+    return Parameter::choice(Parameter::Kind::categorical, name, std::move(labels));
+}
+
+}  // namespace sonde

@@ -1,0 +1,147 @@
+// One setting of every parameter of a space, in the user's units.
+#pragma once
+
+#include <Eigen/Core>
+#include <bit>
+#include <ostream>
+#include <sonde/space/coordinates.hpp>
+#include <sonde/space/space.hpp>
+
+namespace sonde {
+
+// Immutable and cheap to copy. An inactive parameter reads as the middle of its range.
+class Point {
+public:
+    // The most values that vector() and values() will produce.
+    static constexpr std::int64_t vector_limit = 10'000'000;
+
+    Point() = default;
+
+    Point(Space space, std::shared_ptr<const Coordinates> coordinates)
+        : space_(std::move(space)), coordinates_(std::move(coordinates)) {
+        if (!coordinates_) throw UsageError("the coordinates of a point are null: it needs a source");
+    }
+
+    // Refuses a value that its parameter doesn't take. Those of inactive parameters are ignored.
+    Point(Space space, std::vector<double> values) : space_(std::move(space)) {
+        if (std::ssize(values) != size()) {
+            throw UsageError("the point has " + std::to_string(values.size()) + " values: the space needs " +
+                             std::to_string(size()));
+        }
+        const auto given = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
+        for (std::int64_t i = 0; i < size(); ++i) {
+            const Parameter& parameter = space_[i];
+            if (!space_.active(i, given)) given(i) = parameter.from_unit(0.5);
+            if (!parameter.takes(given(i))) {
+                throw UsageError("parameter " + detail::in_quotes(space_.name(i)) + " is " + detail::text(given(i)) +
+                                 ": it takes " + parameter.domain());
+            }
+            given(i) = parameter.nearest(given(i));
+        }
+        coordinates_ = std::make_shared<detail::StoredCoordinates>(std::move(values));
+    }
+
+    const Space& space() const { return space_; }
+    const std::shared_ptr<const Coordinates>& coordinates() const { return coordinates_; }
+    std::int64_t size() const { return space_.size(); }
+
+    // The value, or a label's index.
+    double operator[](std::integral auto index) const {
+        const auto i = static_cast<std::int64_t>(index);
+        return active(i) ? source(i) : space_[i].from_unit(0.5);
+    }
+    double operator[](std::string_view name) const { return (*this)[space_.index(name)]; }
+
+    double unit(std::int64_t i) const { return space_[i].to_unit((*this)[i]); }
+
+    bool active(std::int64_t i) const {
+        return space_[i].parent().empty() || space_.active(i, [&](std::int64_t parent) { return source(parent); });
+    }
+    bool active(std::string_view name) const { return active(space_.index(name)); }
+
+    std::int64_t integer(std::int64_t i) const {
+        const double value = (*this)[i];
+        if (space_[i].count() == 0 || value != std::floor(value) || std::abs(value) >= 0x1p63) {
+            throw UsageError("parameter " + detail::in_quotes(space_.name(i)) + " is " + detail::text(value) +
+                             ": integer() reads only parameters that take whole numbers");
+        }
+        return static_cast<std::int64_t>(value);
+    }
+    std::int64_t integer(std::string_view name) const { return integer(space_.index(name)); }
+
+    // The label of a categorical or boolean parameter; any other's value as text.
+    std::string label(std::int64_t i) const { return space_[i].text((*this)[i]); }
+    std::string label(std::string_view name) const { return label(space_.index(name)); }
+
+    std::vector<double> values() const { return whole<std::vector<double>>(); }
+    template <class Vector = Eigen::VectorXd>  // a template, so that only its callers pay for compiling Eigen's
+    Vector vector() const {
+        return whole<Vector>();
+    }
+
+    // Equal for equal points.
+    std::uint64_t fingerprint() const {
+        Random hash;
+        const auto absorb = [&](double value) { hash = hash.stream(std::bit_cast<std::int64_t>(value + 0.0)); };
+        if (space_.huge()) {
+            const Recipe recipe = coordinates_->recipe();
+            for (const std::int64_t number : recipe.integers) hash = hash.stream(number);
+            for (const double number : recipe.reals) absorb(number);
+        } else {
+            for (std::int64_t i = 0; i < size(); ++i) absorb((*this)[i]);
+        }
+        return hash.bits();
+    }
+
+    // By value, or by recipe in a huge space.
+    bool operator==(const Point& other) const {
+        if (size() != other.size()) return false;
+        if (space_.huge()) return coordinates_->recipe() == other.coordinates_->recipe();
+        for (std::int64_t i = 0; i < size(); ++i) {
+            if ((*this)[i] != other[i]) return false;
+        }
+        return true;
+    }
+
+private:
+    double source(std::int64_t i) const { return coordinates_->value(space_[i], i); }
+
+    template <class Vector>
+    Vector whole() const {
+        if (size() > vector_limit) {
+            throw UsageError("the point has " + std::to_string(size()) + " values, and a vector of it may have " +
+                             std::to_string(vector_limit) + ": take a sonde::Point and read x[i]");
+        }
+        Vector all(static_cast<decltype(Vector().size())>(size()));
+        for (std::int64_t i = 0; i < size(); ++i) all.data()[i] = (*this)[i];
+        return all;
+    }
+
+    Space space_;
+    std::shared_ptr<const Coordinates> coordinates_;
+};
+
+namespace detail {
+
+// The indices of the active parameters that a printout shows: all of them, unless there are very many.
+inline std::vector<std::int64_t> shown_parameters(const Point& point) {
+    std::vector<std::int64_t> shown;
+    for (std::int64_t i = 0; i < (point.size() <= 64 ? point.size() : 8); ++i) {
+        if (point.active(i)) shown.push_back(i);
+    }
+    return shown;
+}
+
+inline std::string text(const Point& point) {
+    const std::vector<std::int64_t> shown = shown_parameters(point);
+    std::string all;
+    for (const std::int64_t i : shown)
+        all += (all.empty() ? "" : ", ") + point.space().name(i) + " = " + point.label(i);
+    return point.size() <= 64 ? all : all + ", ... (" + std::to_string(point.size()) + " parameters)";
+}
+
+}  // namespace detail
+
+inline std::ostream& operator<<(std::ostream& out, const Point& point) { return out << detail::text(point); }
+
+}  // namespace sonde

@@ -1,0 +1,104 @@
+// The nearest point of a box that meets a few linear equations.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace sonde::detail {
+
+// The nearest x in [0, 1]^n with rows * x = totals is clamp(start + rows' * multipliers). Newton's method with an exact
+// line search finds the multipliers in a few steps: one for a single row. Rows should be of length near 1 or more.
+class Projection {
+public:
+    using Vector = std::vector<double>;
+
+    Projection(std::vector<Vector> rows, Vector totals) : rows_(std::move(rows)), totals_(std::move(totals)) {}
+
+    // If there is no solution, the result is merely a point of the box.
+    Vector operator()(Vector unclamped) const {
+        Vector x(unclamped.size());
+        Vector shortfall(rows_.size());
+        bool stuck = false;
+        for (int steps = 0;; ++steps) {
+            for (std::size_t i = 0; i < x.size(); ++i) x[i] = std::clamp(unclamped[i], 0.0, 1.0);
+            for (std::size_t j = 0; j < rows_.size(); ++j) shortfall[j] = totals_[j] - dot(rows_[j], x);
+            if (stuck || steps == 40 || dot(shortfall, shortfall) < 1e-29) return x;
+
+            const Vector multipliers = newton_step(unclamped, shortfall);
+            Vector direction(x.size());
+            for (std::size_t j = 0; j < rows_.size(); ++j) add(direction, multipliers[j], rows_[j]);
+            stuck = !advance(unclamped, direction, dot(multipliers, shortfall));
+        }
+    }
+
+private:
+    static double dot(const Vector& a, const Vector& b) {
+        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    }
+
+    static void add(Vector& sum, double factor, const Vector& term) {
+        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i];
+    }
+
+    // Gauss-Jordan elimination on the Gram matrix of the unclamped columns. The ridge copes with dependent rows.
+    Vector newton_step(const Vector& unclamped, Vector solution) const {
+        const std::size_t count = rows_.size();
+        std::vector<Vector> gram(count, Vector(count));
+        for (std::size_t j = 0; j < count; ++j) {
+            gram[j][j] = 1e-9;
+            for (std::size_t i = 0; i < unclamped.size(); ++i) {
+                if (unclamped[i] < 0 || unclamped[i] > 1) continue;
+                for (std::size_t k = 0; k < count; ++k) gram[j][k] += rows_[j][i] * rows_[k][i];
+            }
+        }
+        for (std::size_t j = 0; j < count; ++j) {
+            for (std::size_t k = 0; k < count; ++k) {
+                if (k == j) continue;
+                const double factor = -gram[k][j] / gram[j][j];
+                add(gram[k], factor, gram[j]);
+                solution[k] += factor * solution[j];
+            }
+        }
+        for (std::size_t j = 0; j < count; ++j) solution[j] /= gram[j][j];
+        return solution;
+    }
+
+    // Moves along `direction` until direction . x has grown by `needed`. That growth is piecewise linear, with a bend
+    // wherever a coordinate enters or leaves the box. False if every coordinate has left it first.
+    static bool advance(Vector& unclamped, const Vector& direction, double needed) {
+        std::vector<std::pair<double, double>> bends;  // where, and the change of slope
+        bends.reserve(2 * direction.size());
+        for (std::size_t i = 0; i < direction.size(); ++i) {
+            const double speed = direction[i];
+            if (std::abs(speed) < 1e-100) continue;
+            const double to_zero = -unclamped[i] / speed;
+            const double to_one = (1 - unclamped[i]) / speed;
+            bends.emplace_back((std::max)(0.0, speed > 0 ? to_zero : to_one), speed * speed);
+            bends.emplace_back((std::max)(0.0, speed > 0 ? to_one : to_zero), -speed * speed);
+        }
+        std::sort(bends.begin(), bends.end());
+        double distance = 0;
+        double slope = 0;
+        for (const auto& [where, change] : bends) {
+            const double growth = slope * (where - distance);
+            if (slope > 0 && growth >= needed) {
+                add(unclamped, distance + needed / slope, direction);
+                return true;
+            }
+            needed -= growth;
+            distance = where;
+            slope += change;
+        }
+        add(unclamped, distance, direction);
+        return false;
+    }
+
+    std::vector<Vector> rows_;
+    Vector totals_;
+};
+
+}  // namespace sonde::detail
