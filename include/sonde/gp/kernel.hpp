@@ -1,0 +1,146 @@
+// What a kernel is: its value alone, which is all that a user need write, or whole matrices at a time.
+#pragma once
+
+#include <concepts>
+#include <sonde/gp/hyperparameter.hpp>
+#include <sonde/numerics/pack.hpp>
+#include <vector>
+
+namespace sonde {
+
+// The scales of the data, from which a kernel sizes its hyperparameters.
+struct Extent {
+    Vector lengths;               // a typical length scale for each input
+    double variance = 1;          // of the outputs
+    std::vector<char> unordered;  // inputs that are labels, and so are only equal or different; may be empty
+};
+
+// One query against every observation, with derivatives by the query.
+struct Column {
+    Vector values;        // k(xᵢ, q)
+    Matrix slopes;        // ∂k(xᵢ, q)/∂q, one row an observation
+    double variance = 0;  // k(q, q)
+    Vector variance_slope;
+
+    void resize(Index rows, Index dimension) {
+        values.resize(rows);
+        slopes.resize(rows, dimension);
+        variance_slope.setZero(dimension);
+    }
+};
+
+// k(a, b). It may also have `Hyperparameters hyperparameters()`, which fitting then chooses.
+template <class K>
+concept ValueKernel = std::copy_constructible<K> && requires(const K& kernel, const Vector& x) {
+    { kernel(x, x) } -> std::convertible_to<double>;
+};
+
+// Matrices of points have one row a point and a padded number of rows; outputs arrive sized.
+template <class K>
+concept MatrixKernel = std::copy_constructible<K> &&
+    requires(K& kernel, const K& view, const Extent& extent, const Matrix& x, Matrix& out, double* numbers,
+             Column& column) {
+    kernel.adapt(extent);
+    { kernel.hyperparameters() } -> std::same_as<Hyperparameters>;
+    view.matrix(x, x, out);           // k(aᵢ, bⱼ); if a and b are one object, the lower triangle is enough
+    view.diagonal(x, numbers);        // k(xᵢ, xᵢ)
+    view.column(x, numbers, column);  // `numbers` is the query
+    view.gradient(x, out, numbers);   // Σ Wᵢⱼ ∂k(xᵢ, xⱼ)/∂log θ; W is zero above its diagonal
+};
+
+template <class K>
+concept Kernel = MatrixKernel<K> || ValueKernel<K>;
+
+namespace detail {
+
+// The first row that column `j` of k(a, b) needs.
+inline Index first_row(const Matrix& a, const Matrix& b, Index j) { return &a == &b ? j / block * block : 0; }
+
+}  // namespace detail
+
+// A kernel known only by its value, times a variance. Derivatives are central differences.
+template <ValueKernel K>
+struct Pointwise {
+    K kernel;
+    Hyperparameter variance{.name = "variance", .least = 1e-8, .most = 1e8};
+
+    double operator()(const Vector& a, const Vector& b) const { return variance.value * kernel(a, b); }
+
+    void adapt(const Extent& extent) {
+        variance.typical = extent.variance;
+        lengths = extent.lengths;
+    }
+
+    Hyperparameters hyperparameters() {
+        Hyperparameters all;
+        if constexpr (requires { kernel.hyperparameters(); }) all = kernel.hyperparameters();
+        all.push_back(&variance);
+        return all;
+    }
+
+    void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
+        Vector left(a.cols()), right(a.cols());
+        for (Index j = 0; j < b.rows(); ++j) {
+            right = b.row(j);
+            for (Index i = detail::first_row(a, b, j); i < a.rows(); ++i) out(i, j) = (*this)(left = a.row(i), right);
+        }
+    }
+
+    void diagonal(const Matrix& x, double* out) const {
+        Vector point(x.cols());
+        for (Index i = 0; i < x.rows(); ++i) {
+            point = x.row(i);
+            out[i] = (*this)(point, point);
+        }
+    }
+
+    void column(const Matrix& x, const double* query, Column& out) const {
+        const Vector centre = Vector::Map(query, x.cols());
+        Vector above = centre, below = centre, point(x.cols());
+        out.variance = (*this)(centre, centre);
+        for (Index i = 0; i < x.rows(); ++i) out.values[i] = (*this)(point = x.row(i), centre);
+        for (Index d = 0; d < x.cols(); ++d) {
+            const double step = difference_step * lengths[d];
+            above[d] += step;
+            below[d] -= step;
+            out.variance_slope[d] = ((*this)(above, above) - (*this)(below, below)) / (2 * step);
+            for (Index i = 0; i < x.rows(); ++i) {
+                point = x.row(i);
+                out.slopes(i, d) = ((*this)(point, above) - (*this)(point, below)) / (2 * step);
+            }
+            above[d] = below[d] = centre[d];
+        }
+    }
+
+    void gradient(const Matrix& x, const Matrix& weights, double* out) const {
+        Pointwise moved = *this;
+        Matrix above = Matrix::Zero(x.rows(), x.rows()), below = above;
+        for (Hyperparameter* one : moved.hyperparameters()) {
+            const double value = one->value;
+            one->value = value * std::exp(difference_step);
+            moved.matrix(x, x, above);
+            one->value = value * std::exp(-difference_step);
+            moved.matrix(x, x, below);
+            one->value = value;
+            *out++ = weights.cwiseProduct(above - below).sum() / (2 * difference_step);
+        }
+    }
+
+    static constexpr double difference_step = 1e-5;
+    Vector lengths = {};
+};
+
+// `kernel` itself if it has the matrix interface, or else its Pointwise form.
+template <Kernel K>
+auto matrix_kernel(K kernel) {
+    if constexpr (MatrixKernel<K>) {
+        return kernel;
+    } else {
+        return Pointwise<K>{std::move(kernel)};
+    }
+}
+
+template <Kernel K>
+using MatrixForm = decltype(matrix_kernel(std::declval<K>()));
+
+}  // namespace sonde

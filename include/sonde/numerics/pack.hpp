@@ -1,0 +1,83 @@
+// One SIMD register of doubles, on Eigen's packet layer, and the padded matrices that such registers tile.
+//
+// Most of a search is spent on matrices of 20 to 200 rows, where the scalar ends of Eigen's loops cost as much as
+// their bodies. Rows are therefore padded to whole blocks, and the inner loops have no ends.
+#pragma once
+
+#include <Eigen/Core>
+
+namespace sonde {
+
+using Index = Eigen::Index;
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+
+namespace detail {
+
+#if defined(__GNUC__)
+#define SONDE_INLINE [[gnu::always_inline]] inline
+#define SONDE_UNROLL _Pragma("GCC unroll 8")
+#else
+#define SONDE_INLINE inline
+#define SONDE_UNROLL
+#endif
+
+struct Pack {
+    using Native = Eigen::internal::packet_traits<double>::type;
+    static constexpr Index size = Eigen::internal::packet_traits<double>::size;
+
+    Pack() = default;
+    SONDE_INLINE Pack(double value) : native(Eigen::internal::pset1<Native>(value)) {}  // NOLINT(*-explicit-*)
+    SONDE_INLINE static Pack of(Native value) {
+        Pack pack;
+        pack.native = value;
+        return pack;
+    }
+    SONDE_INLINE static Pack load(const double* from) { return of(Eigen::internal::ploadu<Native>(from)); }
+    SONDE_INLINE void store(double* to) const { Eigen::internal::pstoreu(to, native); }
+    [[nodiscard]] SONDE_INLINE double sum() const { return Eigen::internal::predux(native); }
+    [[nodiscard]] SONDE_INLINE double first() const { return Eigen::internal::pfirst(native); }
+
+    Native native;
+};
+
+SONDE_INLINE Pack operator+(Pack a, Pack b) { return Pack::of(Eigen::internal::padd(a.native, b.native)); }
+SONDE_INLINE Pack operator-(Pack a, Pack b) { return Pack::of(Eigen::internal::psub(a.native, b.native)); }
+SONDE_INLINE Pack operator*(Pack a, Pack b) { return Pack::of(Eigen::internal::pmul(a.native, b.native)); }
+SONDE_INLINE Pack operator/(Pack a, Pack b) { return Pack::of(Eigen::internal::pdiv(a.native, b.native)); }
+SONDE_INLINE Pack smaller(Pack a, Pack b) { return Pack::of((Eigen::internal::pmin)(a.native, b.native)); }
+SONDE_INLINE Pack multiply_add(Pack a, Pack b, Pack c) {
+    return Pack::of(Eigen::internal::pmadd(a.native, b.native, c.native));
+}
+SONDE_INLINE Pack square_root(Pack a) { return Pack::of(Eigen::internal::psqrt(a.native)); }
+
+// exp(-a), held above 1e-44 so that no product of such numbers is subnormal, and slow.
+SONDE_INLINE Pack decay(Pack a) { return Pack::of(Eigen::internal::pexp((Pack(0) - smaller(a, 100)).native)); }
+
+// Padded sizes are multiples of this.
+inline constexpr Index block = Pack::size > 4 ? Pack::size : 4;
+
+constexpr Index padded(Index size) { return (size + block - 1) / block * block; }
+
+// `rows`, followed by rows of zeros up to a whole block.
+inline Matrix pad(const Matrix& rows) {
+    Matrix result = Matrix::Zero(padded(rows.rows()), rows.cols());
+    result.topRows(rows.rows()) = rows;
+    return result;
+}
+
+// Of two arrays of a padded size.
+inline double dot(const double* a, const double* b, Index size) {
+    Pack total = 0;
+    for (Index i = 0; i < size; i += Pack::size) total = multiply_add(Pack::load(a + i), Pack::load(b + i), total);
+    return total.sum();
+}
+
+// to += factor * from, on arrays of a padded size.
+inline void add_multiple(double* to, double factor, const double* from, Index size) {
+    for (Index i = 0; i < size; i += Pack::size)
+        multiply_add(factor, Pack::load(from + i), Pack::load(to + i)).store(to + i);
+}
+
+}  // namespace detail
+}  // namespace sonde
