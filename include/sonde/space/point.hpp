@@ -123,10 +123,12 @@ private:
 
 namespace detail {
 
-// The indices of the active parameters that a printout shows: all of them, unless there are very many.
+inline constexpr std::int64_t shown_limit = 64;
+
+// The active parameters that a printout shows: all of them or, past the limit, the first few.
 inline std::vector<std::int64_t> shown_parameters(const Point& point) {
     std::vector<std::int64_t> shown;
-    for (std::int64_t i = 0; i < (point.size() <= 64 ? point.size() : 8); ++i) {
+    for (std::int64_t i = 0; i < (point.size() <= shown_limit ? point.size() : 8); ++i) {
         if (point.active(i)) shown.push_back(i);
     }
     return shown;
@@ -137,7 +139,7 @@ inline std::string text(const Point& point) {
     std::string all;
     for (const std::int64_t i : shown)
         all += (all.empty() ? "" : ", ") + point.space().name(i) + " = " + point.label(i);
-    return point.size() <= 64 ? all : all + ", ... (" + std::to_string(point.size()) + " parameters)";
+    return point.size() <= shown_limit ? all : all + ", ... (" + std::to_string(point.size()) + " parameters)";
 }
 
 }  // namespace detail

@@ -1,0 +1,111 @@
+// The half of optimize() that threads and MPI ranks share: which trial goes out next, and what its evaluation means.
+#pragma once
+
+#include <exception>
+#include <sonde/run/objective.hpp>
+#include <sonde/run/optimizer.hpp>
+#include <sonde/run/progress.hpp>
+
+namespace sonde::detail {
+
+// An error ends the handing out, and is held until close(), so that the evaluations under way are not lost.
+class Dispatcher {
+public:
+    Dispatcher(const Space& space, const Directions& directions, Options options)
+        : progress_(directions, with_an_end(options)), optimizer_(space, directions, with_progress(options)) {
+        const Result before = optimizer_.result();
+        for (const Trial& trial : before.trials) progress_.inherit(trial);
+        in_flight_ = optimizer_.pending();
+        std::reverse(in_flight_.begin(), in_flight_.end());
+    }
+    Dispatcher(const Dispatcher&) = delete;
+
+    // First the trials that an earlier program left in flight. Once empty, it stays so.
+    std::optional<Trial> next() {
+        std::optional<Trial> trial;
+        guarded([&] {
+            trial = next_in_flight();
+            if (!trial) trial = optimizer_.ask();
+        });
+        return trial;
+    }
+
+    // A trial that ends the run stays pending, so that a resumed run evaluates it again.
+    void finish(const Trial& trial, const Evaluation& evaluation) {
+        guarded([&] {
+            switch (evaluation.kind) {
+                case Evaluation::Kind::returned:
+                    return optimizer_.tell(trial, evaluation.outcome);
+                case Evaluation::Kind::failed:
+                    return optimizer_.fail(trial, evaluation.message);
+                case Evaluation::Kind::stopped:
+                    return optimizer_.stop(evaluation.message);
+                case Evaluation::Kind::misused:
+                    throw UsageError(evaluation.message);
+            }
+        });
+    }
+
+    void work(const Objective& objective) {
+        while (const std::optional<Trial> trial = next()) finish(*trial, evaluate(objective, *trial));
+    }
+
+    template <class Action>
+    void guarded(const Action& action) {
+        try {
+            action();
+        } catch (...) {
+            optimizer_.stop("an error ended the run");
+            const std::lock_guard lock(mutex_);
+            if (!error_) error_ = std::current_exception();
+        }
+    }
+
+    // After the last evaluation.
+    Result close() {
+        progress_.close();
+        Result result = optimizer_.result();
+        std::erase_if(result.trials, [](const Trial& trial) { return trial.pending() || trial.abandoned(); });
+        try {
+            if (error_) std::rethrow_exception(error_);
+        } catch (const JournalError& error) {
+            throw JournalError(error.what(), std::move(result));
+        }
+        return result;
+    }
+
+private:
+    static const Options& with_an_end(Options& options) {
+        if (!options.budget && !options.target && !options.time_limit && !options.callback.decides()) {
+            options.budget = Options::default_budget;
+        }
+        return options;
+    }
+
+    const Options& with_progress(Options& options) {
+        options.callback = [this, own = std::move(options.callback)](const Trial& trial) {
+            progress_.advance(trial);
+            return own(trial);
+        };
+        return options;
+    }
+
+    std::optional<Trial> next_in_flight() {
+        const std::lock_guard lock(mutex_);
+        if (in_flight_.empty()) return std::nullopt;
+        // They were paid for when they were handed out, so a spent budget is no reason to drop them.
+        const StopReason reason = optimizer_.stop_reason();
+        if (reason != StopReason::none && reason != StopReason::budget) return std::nullopt;
+        Trial trial = std::move(in_flight_.back());
+        in_flight_.pop_back();
+        return trial;
+    }
+
+    ProgressLine progress_;
+    Optimizer optimizer_;
+    std::mutex mutex_;  // of the two below
+    std::vector<Trial> in_flight_;
+    std::exception_ptr error_;
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,113 @@
+// Everything that a user may set about a run.
+#pragma once
+
+#include <chrono>
+#include <sonde/run/event_log.hpp>
+#include <sonde/space/settings.hpp>
+#include <sonde/strategy/random_search.hpp>
+
+namespace sonde {
+
+// Thrown by an objective or a callback, it ends the run in good order.
+class Stop : public std::runtime_error {
+public:
+    explicit Stop(const std::string& message = "") : std::runtime_error(message) {}
+};
+
+enum class Verdict { proceed, stop };
+
+// Sees each trial as it finishes. Made from a function that returns nothing, or a Verdict.
+class Callback {
+public:
+    Callback() = default;
+
+    template <class Function>
+    requires(!std::same_as<Function, Callback> && std::invocable<Function&, const Trial&>) Callback(Function function) {
+        using Returned = std::invoke_result_t<Function&, const Trial&>;
+        if constexpr (std::is_void_v<Returned>) {
+            call_ = [held = std::move(function)](const Trial& trial) mutable { return held(trial), Verdict::proceed; };
+        } else {
+            static_assert(std::same_as<Returned, Verdict>, "A callback returns nothing, or a sonde::Verdict.");
+            call_ = std::move(function);
+            decides_ = true;
+        }
+    }
+
+    Verdict operator()(const Trial& trial) const { return call_ ? call_(trial) : Verdict::proceed; }
+    bool decides() const { return decides_; }
+
+private:
+    std::function<Verdict(const Trial&)> call_;
+    bool decides_ = false;
+};
+
+// {settings, value}: the value is whatever an objective may return.
+struct EarlierResult {
+    template <class Returned = Outcome>
+    EarlierResult(Settings where, const Returned& returned)
+        : settings(std::move(where)), outcome(detail::to_outcome(returned)) {}
+    EarlierResult(Settings where, std::initializer_list<double> values)
+        : settings(std::move(where)), outcome{.values = values} {}
+
+    Settings settings;
+    Outcome outcome;
+};
+
+// The live line that optimize() writes to standard error.
+enum class Progress { on_terminal, always, never };
+
+struct Options {
+    // What optimize() spends when nothing else would end it.
+    static constexpr std::int64_t default_budget = 100;
+    static constexpr std::int64_t worker_limit = 4096;
+
+    std::optional<std::int64_t> budget{};  // evaluations, failed and resumed ones included
+    std::int64_t seed = 0;
+    std::int64_t workers = 1;  // threads on which optimize() evaluates the objective
+    Strategy strategy = RandomSearch{};
+    Noise noise{};
+    std::vector<Settings> starting_points{};                    // tried first, in order
+    std::vector<EarlierResult> earlier_results{};               // cost no budget
+    std::optional<double> target{};                             // stop at a feasible value this good
+    std::optional<std::chrono::duration<double>> time_limit{};  // hand out no trial later than this
+    std::optional<std::int64_t> failures_in_a_row{};            // stop at this many
+    Callback callback{};
+    std::function<std::unique_ptr<EventLog>(const Task&)> journal{};  // a sonde::Journal
+    Progress progress = Progress::on_terminal;
+};
+
+// One direction, or one for each objective.
+struct Directions {
+    Directions(Direction direction) : each{direction} {}
+    Directions(std::initializer_list<Direction> directions) : each(directions) {}
+    Directions(std::vector<Direction> directions) : each(std::move(directions)) {}
+
+    std::vector<Direction> each;
+};
+
+namespace detail {
+
+// The task that these describe, once they are known to make sense.
+inline Task checked_task(const Space& space, const Directions& directions, const Options& options) {
+    const auto require = [](bool holds, const char* field, const std::string& value, const std::string& rule) {
+        if (!holds) throw UsageError(std::string(field) + " is " + value + ": " + rule);
+    };
+    require(space.size() > 0, "the space", "empty", "it needs at least one parameter");
+    require(!directions.each.empty(), "the list of directions", "empty", "it needs one for each objective");
+    const std::int64_t budget = options.budget.value_or(0);
+    require(budget >= 0, "options.budget", std::to_string(budget), "it must not be negative");
+    require(options.workers >= 1 && options.workers <= Options::worker_limit, "options.workers",
+            std::to_string(options.workers), "it must be from 1 to " + std::to_string(Options::worker_limit));
+    if (const std::optional<double> target = options.target) {
+        require(std::isfinite(*target), "options.target", text(*target), "it must be finite");
+        require(directions.each.size() == 1, "options.target", text(*target), "it needs a run with one objective");
+    }
+    const double seconds = options.time_limit ? options.time_limit->count() : 0;
+    require(seconds >= 0, "options.time_limit", text(seconds) + " s", "it must be at least 0");
+    const std::int64_t failures = options.failures_in_a_row.value_or(1);
+    require(failures >= 1, "options.failures_in_a_row", std::to_string(failures), "it must be at least 1");
+    return {space, directions.each, options.budget, options.seed, options.noise};
+}
+
+}  // namespace detail
+}  // namespace sonde

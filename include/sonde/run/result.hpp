@@ -1,0 +1,101 @@
+// What a run found, and why it ended.
+#pragma once
+
+#include <sonde/trial/pareto.hpp>
+#include <sonde/trial/task.hpp>
+#include <sonde/trial/trial.hpp>
+
+namespace sonde {
+
+enum class StopReason { none, budget, target, time_limit, failures, callback, requested, used_up };
+
+inline std::string describe(StopReason reason) {
+    switch (reason) {
+        case StopReason::none:
+            break;
+        case StopReason::budget:
+            return "the budget is spent";
+        case StopReason::target:
+            return "the target is reached";
+        case StopReason::time_limit:
+            return "the time limit is reached";
+        case StopReason::failures:
+            return "too many trials failed in a row";
+        case StopReason::callback:
+            return "the callback said to stop";
+        case StopReason::requested:
+            return "a stop was requested";
+        case StopReason::used_up:
+            return "the space is used up";
+    }
+    return "not yet";
+}
+
+struct Result {
+    Task task{};
+    std::vector<Trial> trials{};  // in order of id, but optimize() leaves out those that never finished
+    StopReason stop_reason = StopReason::none;
+    std::string stop_message{};  // that of the Stop, if one was requested
+
+    // The feasible trial with the best observed value; of equals, the first.
+    Trial best() const {
+        if (task.directions.size() != 1) {
+            throw UsageError("best() needs one objective, and the run has " + std::to_string(task.directions.size()) +
+                             ": use pareto_front()");
+        }
+        const double factor = sign(task.directions.front());
+        const Trial* found = nullptr;
+        for (const Trial& trial : trials) {
+            if (trial.feasible() && (!found || factor * trial.value < factor * found->value)) found = &trial;
+        }
+        if (!found) throw std::runtime_error("there is no best trial: " + why_none_is_feasible());
+        return *found;
+    }
+
+    // Whether some trial is feasible, so that there is a best one or a front.
+    bool feasible() const { return std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::feasible)); }
+
+    std::int64_t count(Trial::Status status) const {
+        return std::count_if(trials.begin(), trials.end(), [&](const Trial& trial) { return trial.status == status; });
+    }
+
+    // The feasible trials that no other dominates, from the best in the first objective to the worst.
+    std::vector<Trial> pareto_front() const {
+        std::vector<const Trial*> candidates;
+        std::vector<std::vector<double>> points;
+        for (const Trial& trial : trials) {
+            if (!trial.feasible()) continue;
+            candidates.push_back(&trial);
+            points.push_back(minimized(trial.values));
+        }
+        std::vector<Trial> front;
+        for (const std::size_t i : pareto_indices(points)) front.push_back(*candidates[i]);
+        return front;
+    }
+
+    // The volume between the front and `reference`, the worst values of interest, in the user's units and signs.
+    double hypervolume(const std::vector<double>& reference) const {
+        const auto finite = [](double value) { return std::isfinite(value); };
+        if (reference.size() != task.directions.size() || !std::all_of(reference.begin(), reference.end(), finite)) {
+            throw UsageError("the reference point has " + std::to_string(reference.size()) + " values: it needs " +
+                             std::to_string(task.directions.size()) + " finite ones, one an objective");
+        }
+        std::vector<std::vector<double>> points;
+        for (const Trial& trial : pareto_front()) points.push_back(minimized(trial.values));
+        return sonde::hypervolume(points, minimized(reference));
+    }
+
+private:
+    std::vector<double> minimized(std::vector<double> values) const {
+        for (std::size_t k = 0; k < values.size(); ++k) values[k] *= sign(task.directions[k]);
+        return values;
+    }
+
+    std::string why_none_is_feasible() const {
+        if (count(Trial::Status::done) > 0) return "none meets the measured constraints";
+        const auto failure = std::find_if(trials.begin(), trials.end(), std::mem_fn(&Trial::failed));
+        return failure == trials.end() ? "none has finished" : "every trial failed, the first with: " + failure->error;
+    }
+};
+
+}  // namespace sonde
