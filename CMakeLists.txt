@@ -1,0 +1,103 @@
+cmake_minimum_required(VERSION 3.22)
+project(sonde VERSION 0.1.0 DESCRIPTION "Bayesian optimization in C++20" LANGUAGES CXX)
+
+option(SONDE_TESTS "Build the tests" OFF)
+option(SONDE_EXAMPLES "Build the examples" OFF)
+option(SONDE_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+
+include(FetchContent)
+include(GNUInstallDirs)
+
+# Eigen's version file refuses a range that spans 3.4 and 5, so no version is asked for.
+if(NOT TARGET Eigen3::Eigen)
+    find_package(Eigen3 QUIET NO_MODULE)
+endif()
+if(NOT TARGET Eigen3::Eigen)
+    message(STATUS "Sonde: Eigen is not installed, fetching it")
+    # SOURCE_SUBDIR names a folder with no CMakeLists.txt, which keeps Eigen's own targets out of the build.
+    FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen.git GIT_TAG 3.4.0 GIT_SHALLOW ON
+                         SOURCE_SUBDIR Eigen)
+    FetchContent_MakeAvailable(eigen)
+    add_library(Eigen3::Eigen INTERFACE IMPORTED)
+    target_include_directories(Eigen3::Eigen INTERFACE ${eigen_SOURCE_DIR})
+elseif(Eigen3_VERSION AND Eigen3_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "Sonde needs Eigen 3.4 or later, and found ${Eigen3_VERSION} in ${Eigen3_DIR}. "
+                        "Configure with -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON to fetch a newer one.")
+endif()
+find_package(Threads REQUIRED)
+
+add_library(sonde INTERFACE)
+add_library(sonde::sonde ALIAS sonde)
+target_compile_features(sonde INTERFACE cxx_std_20)
+target_include_directories(sonde INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(sonde INTERFACE Eigen3::Eigen Threads::Threads)
+
+# sonde::compiled is built by the project that links it, because Eigen's memory layout depends on the compiler's flags.
+# The installed package therefore carries this recipe in place of a binary.
+set(compiled_target [[
+if(NOT TARGET sonde_compiled)
+    file(CONFIGURE OUTPUT sonde_compiled.cpp CONTENT "#include <sonde/compile.hpp>\n")
+    add_library(sonde_compiled STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/sonde_compiled.cpp")
+    add_library(sonde::compiled ALIAS sonde_compiled)
+    set_target_properties(sonde_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(sonde_compiled PUBLIC SONDE_COMPILED)
+    target_link_libraries(sonde_compiled PUBLIC sonde::sonde)
+endif()
+]])
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/include/sonde/compile.hpp)
+    string(REPLACE "#include <sonde/compile.hpp>" "" compiled_target "${compiled_target}")
+endif()
+cmake_language(EVAL CODE "${compiled_target}")
+
+if(SONDE_INSTALL)
+    include(CMakePackageConfigHelpers)
+    file(CONFIGURE OUTPUT sonde-config.cmake @ONLY CONTENT [[
+include(CMakeFindDependencyMacro)
+if(NOT TARGET Eigen3::Eigen)
+    find_dependency(Eigen3 NO_MODULE)
+endif()
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/sonde-targets.cmake")
+@compiled_target@]])
+    write_basic_package_version_file(sonde-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+    set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/sonde)
+    install(DIRECTORY include/sonde TYPE INCLUDE)
+    install(FILES LICENSE TYPE DOC)
+    install(TARGETS sonde EXPORT sonde-targets)
+    install(EXPORT sonde-targets NAMESPACE sonde:: DESTINATION ${package_folder})
+    install(FILES ${PROJECT_BINARY_DIR}/sonde-config.cmake ${PROJECT_BINARY_DIR}/sonde-config-version.cmake
+            DESTINATION ${package_folder})
+endif()
+
+if(NOT SONDE_TESTS AND NOT SONDE_EXAMPLES)
+    return()
+endif()
+
+# What follows is for Sonde's own programs.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+find_package(MPI QUIET COMPONENTS CXX)
+find_package(nlohmann_json 3.10 QUIET)
+if(NOT nlohmann_json_FOUND)
+    message(STATUS "Sonde: nlohmann/json is not installed, fetching it")
+    set(JSON_SystemInclude ON CACHE BOOL "")
+    FetchContent_Declare(json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(json)
+endif()
+
+add_library(sonde_program INTERFACE)
+target_link_libraries(sonde_program INTERFACE sonde::compiled nlohmann_json::nlohmann_json)
+if(NOT MSVC)
+    set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+    target_compile_options(sonde_compiled PRIVATE ${warnings} -O2)
+    target_compile_options(sonde_program INTERFACE ${warnings} -O1)
+endif()
+
+enable_testing()
+if(SONDE_TESTS)
+    add_subdirectory(tests)
+endif()
+if(SONDE_EXAMPLES)
+    add_subdirectory(examples)
+endif()

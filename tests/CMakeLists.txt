@@ -1,0 +1,31 @@
+# Every FOLDER/TOPIC_test.cpp joins one Catch2 program. A folder that needs more, such as a program of its own, says so
+# in its own CMakeLists.txt.
+set(SONDE_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as a list")
+
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+    message(STATUS "Sonde: Catch2 is not installed, fetching it")
+    FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.1 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(Catch2)
+endif()
+if(Catch2_FOUND AND Catch2_VERSION VERSION_LESS 3)
+    add_library(catch_main STATIC support/catch_main.cpp)
+    target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+else()
+    add_library(catch_main ALIAS Catch2::Catch2WithMain)
+endif()
+
+list(TRANSFORM SONDE_TEST_FOLDERS APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+
+# Files that are compiled together share Eigen's instantiations, which are most of the cost.
+add_executable(sonde_tests ${sources})
+set_target_properties(sonde_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+target_include_directories(sonde_tests PRIVATE .)
+target_link_libraries(sonde_tests PRIVATE sonde_program catch_main)
+
+list(TRANSFORM sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE topics)
+list(REMOVE_DUPLICATES topics)
+foreach(topic IN LISTS topics)
+    add_test(NAME ${topic} COMMAND sonde_tests --filenames-as-tags --warn NoAssertions "[#${topic}]")
+endforeach()
