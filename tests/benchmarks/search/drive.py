@@ -1,6 +1,7 @@
-"""Run an optimizer from Python: drive.py LIBRARY OPTIMIZER SELECTION FIRST_SEED LAST_SEED.
+"""Run an optimizer from Python: drive.py LIBRARY SUITE OPTIMIZER SELECTION FIRST_SEED LAST_SEED.
 
 Prints the same JSON lines as drivers/driver.hpp. Everything runs on one thread.
+LIBRARY holds drivers/c_api.cpp for a Python peer, and otherwise the optimizer's own driver.
 """
 
 import os
@@ -15,6 +16,7 @@ import json
 import sys
 import time
 import warnings
+from pathlib import Path
 
 from instance import BudgetSpent, Run, load, select
 from peers import PEERS
@@ -35,10 +37,23 @@ def run_peer(library: ctypes.CDLL, peer: str, selection: str, seed: int) -> None
         print(json.dumps(record, separators=(",", ":")), flush=True)
 
 
-def main(path: str, optimizer: str, selection: str, first_seed: str, last_seed: str) -> None:
+def run_driver(library: ctypes.CDLL, selection: str, seed: int) -> None:
+    arguments = [word.encode() for word in ("driver", selection, str(seed), str(seed))]
+    library.main(len(arguments), (ctypes.c_char_p * len(arguments))(*arguments))
+
+
+def main(path: str, suite: str, optimizer: str, selection: str, first_seed: str, last_seed: str) -> None:
     library = load(path)
     for seed in range(int(first_seed), int(last_seed) + 1):
-        run_peer(library, optimizer, selection, seed)
+        if (Path(__file__).parent / "suites" / f"{suite}.py").exists():
+            problems = list(importlib.import_module(f"suites.{suite}").problems(seed))
+            library.bench_clear()
+            for problem in problems:
+                problem.add_to(library)
+        if optimizer in PEERS:
+            run_peer(library, optimizer, selection, seed)
+        else:
+            run_driver(library, selection, seed)
 
 
 if __name__ == "__main__":

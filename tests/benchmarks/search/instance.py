@@ -1,8 +1,11 @@
 """A suite's problems as Python sees them, through the shared library built from drivers/c_api.cpp."""
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +21,7 @@ def load(path: str) -> ctypes.CDLL:
     library = ctypes.CDLL(str(Path(path).resolve()))
     library.bench_name.restype = library.bench_group.restype = ctypes.c_char_p
     library.bench_open.restype = ctypes.c_void_p
-    for name in ("noise", "low", "high", "last_regret"):
+    for name in ("noise", "low", "high", "reference", "last_regret"):
         getattr(library, f"bench_{name}").restype = ctypes.c_double
     return library
 
@@ -29,6 +32,31 @@ def select(library: ctypes.CDLL, selection: str) -> Iterator[tuple[str, str]]:
         name, group = library.bench_name(index).decode(), library.bench_group(index).decode()
         if selection in ("all", group, name):
             yield name, group
+
+
+@dataclass
+class Problem:
+    """A problem written in Python, for a library built with suites/external.cpp. It must outlive its runs."""
+
+    name: str
+    group: str
+    low: list[float]
+    high: list[float]
+    formula: Callable[[np.ndarray], float]
+    optimum: float
+    budget: int
+
+    @cached_property
+    def callback(self) -> Any:
+        signature = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.POINTER(ctypes.c_double))
+        return signature(lambda x: self.formula(np.array(x[: len(self.low)])))
+
+    def add_to(self, library: ctypes.CDLL) -> None:
+        vector = ctypes.c_double * len(self.low)
+        box = (len(self.low), vector(*self.low), vector(*self.high))
+        library.bench_add(
+            self.name.encode(), self.group.encode(), *box, self.callback, ctypes.c_double(self.optimum), self.budget
+        )
 
 
 class Run:
@@ -55,6 +83,10 @@ class Run:
         count = self.library.bench_measure(self.handle, (ctypes.c_double * self.dimension)(*x), outputs)
         self.regrets.append(self.library.bench_last_regret(self.handle))
         return outputs[:count]
+
+    def reference(self) -> list[float]:
+        """The point from which the hypervolume of several objectives is scored."""
+        return [self.library.bench_reference(self.handle, i) for i in range(self.objectives)]
 
     def __call__(self, x: Iterable[float]) -> float:
         return self.measure(x)[0]
