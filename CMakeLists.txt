@@ -3,6 +3,7 @@ project(sonde VERSION 0.1.0 DESCRIPTION "Bayesian optimization in C++20" LANGUAG
 
 option(SONDE_TESTS "Build the tests" OFF)
 option(SONDE_EXAMPLES "Build the examples" OFF)
+option(SONDE_STRICT "In tests and examples, a warning or a missing optional dependency is an error" OFF)
 option(SONDE_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 
 include(FetchContent)
@@ -77,7 +78,20 @@ endif()
 # What follows is for Sonde's own programs.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+
+function(leave_out program dependency)
+    if(SONDE_STRICT)
+        message(FATAL_ERROR "${program} needs ${dependency}, which is not installed.")
+    endif()
+    message(STATUS "Sonde: leaving out ${program}, which needs ${dependency}")
+endfunction()
+
+set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
+# By default Open MPI refuses to run as root, or more ranks than there are cores.
+set(on_four_ranks ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                  OMPI_MCA_rmaps_base_oversubscribe=1 ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4)
+
 find_package(nlohmann_json 3.10 QUIET)
 if(NOT nlohmann_json_FOUND)
     message(STATUS "Sonde: nlohmann/json is not installed, fetching it")
@@ -89,7 +103,7 @@ endif()
 add_library(sonde_program INTERFACE)
 target_link_libraries(sonde_program INTERFACE sonde::compiled nlohmann_json::nlohmann_json)
 if(NOT MSVC)
-    set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+    set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${SONDE_STRICT}>:-Werror>)
     target_compile_options(sonde_compiled PRIVATE ${warnings} -O2)
     target_compile_options(sonde_program INTERFACE ${warnings} -O1)
 endif()

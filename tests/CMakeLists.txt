@@ -1,5 +1,5 @@
-# Every FOLDER/TOPIC_test.cpp joins one Catch2 program. A folder that needs more, such as a program of its own, says so
-# in its own CMakeLists.txt.
+# Every FOLDER/TOPIC_test.cpp joins one Catch2 program. The folders mirror those of include/sonde, except that run/ is
+# tested in loop/, because tests/run is the script.
 set(SONDE_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as a list")
 
 find_package(Catch2 QUIET)

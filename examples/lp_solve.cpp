@@ -1,0 +1,40 @@
+// Tunes 48 categorical settings of lp_solve on the MIPLIB problem p0033, with three strategies.
+// Usage: examples/run lp_solve [SEED]
+// Debian packages: liblpsolve55-dev coinor-libcoinutils-dev
+// Libraries: lpsolve55 colamd
+#include "lp_solve.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+int main(int argc, char** argv) {
+    const std::int64_t seed = argc > 1 ? std::stoll(argv[1]) : 0;
+    constexpr std::int64_t budget = 150;
+    const lp_solve::Problem problem{"p0033", 3089};
+
+    const double by_default = lp_solve::Solver(problem).iterations();
+    const auto iterations = [&](const sonde::Point& x) {
+        lp_solve::Solver solver(problem);
+        solver.configure(x);
+        return solver.iterations(3 * by_default);
+    };
+
+    std::printf("Fewest simplex iterations that solve %s, with seed %s\n\n", problem.name,
+                std::to_string(seed).c_str());
+    std::printf("%-20s %9s %9s %9s %9s\n", "after trial", "50", "100", "150", "failures");
+    std::printf("%-20s %9.0f\n", "lp_solve's defaults", by_default);
+
+    const auto tune = [&](const char* name, const sonde::Strategy& strategy) {
+        const sonde::Result result = sonde::optimize(iterations, lp_solve::parameters(), sonde::minimize,
+                                                     {.budget = budget, .seed = seed, .strategy = strategy});
+        std::printf("%-20s", name);
+        double best = HUGE_VAL;
+        for (const sonde::Trial& trial : result.trials) {
+            if (trial.done()) best = std::fmin(best, trial.value);
+            if ((trial.id + 1) % 50 == 0) std::printf(" %9.0f", best);
+        }
+        std::printf(" %9d\n", static_cast<int>(result.count(sonde::Trial::Status::failed)));
+    };
+    tune("random search", sonde::RandomSearch{});
+    tune("default strategy", sonde::Options{}.strategy);
+}
