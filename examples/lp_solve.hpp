@@ -24,72 +24,55 @@ struct Configuration {
     int simplex = 0, crash = 0, pricing = 0, scaling = 0, improve = 0, node = 0, branch = 0, presolve = 0;
 };
 
+using Choices = std::vector<std::pair<const char*, int>>;
+
 struct Setting {
     const char* name;
     int Configuration::*field;
-    std::vector<std::pair<const char*, int>> choices;
+    Choices choices;
 };
 
 // Left out: the randomizing and anti-degeneracy settings, whose results do not repeat, and partial pricing and
 // NODE_GUBMODE, which crash together with presolve.
 inline const std::vector<Setting> settings = [] {
     using C = Configuration;
-    std::vector<Setting> all{
-        {"simplex",
-         &C::simplex,
-         {{"primal_primal", SIMPLEX_PRIMAL_PRIMAL},
-          {"dual_primal", SIMPLEX_DUAL_PRIMAL},
-          {"primal_dual", SIMPLEX_PRIMAL_DUAL},
-          {"dual_dual", SIMPLEX_DUAL_DUAL}}},
-        {"crash",
-         &C::crash,
-         {{"none", CRASH_NONE}, {"most_feasible", CRASH_MOSTFEASIBLE}, {"least_degenerate", CRASH_LEASTDEGENERATE}}},
-        {"pricer",
-         &C::pricing,
-         {{"first_index", PRICER_FIRSTINDEX},
-          {"dantzig", PRICER_DANTZIG},
-          {"devex", PRICER_DEVEX},
-          {"steepest_edge", PRICER_STEEPESTEDGE}}},
-        {"scaling",
-         &C::scaling,
-         {{"none", SCALE_NONE},
-          {"extreme", SCALE_EXTREME},
-          {"range", SCALE_RANGE},
-          {"mean", SCALE_MEAN},
-          {"geometric", SCALE_GEOMETRIC},
-          {"curtis_reid", SCALE_CURTISREID}}},
-        {"node",
-         &C::node,
-         {{"first", NODE_FIRSTSELECT},
-          {"gap", NODE_GAPSELECT},
-          {"range", NODE_RANGESELECT},
-          {"fraction", NODE_FRACTIONSELECT},
-          {"pseudo_cost", NODE_PSEUDOCOSTSELECT},
-          {"pseudo_nonint", NODE_PSEUDONONINTSELECT},
-          {"pseudo_ratio", NODE_PSEUDORATIOSELECT}}},
-        {"branch", &C::branch, {{"ceiling", BRANCH_CEILING}, {"floor", BRANCH_FLOOR}, {"automatic", BRANCH_AUTOMATIC}}},
+    std::vector<Setting> all;
+    const auto add_choice = [&](const char* name, int C::*field, Choices choices) {
+        all.push_back({name, field, std::move(choices)});
     };
-    const auto add_flags = [&](int C::*field, std::initializer_list<std::pair<const char*, int>> flags) {
-        for (const auto& [name, bit] : flags) all.push_back({name, field, {{"off", 0}, {"on", bit}}});
+    const auto add_flags = [&](int C::*field, const Choices& flags) {
+        for (const auto& [name, bit] : flags) add_choice(name, field, {{"off", 0}, {"on", bit}});
     };
-#define FLAG(name) \
-    { #name, name }
-    add_flags(&C::pricing, {FLAG(PRICE_PRIMALFALLBACK), FLAG(PRICE_ADAPTIVE), FLAG(PRICE_LOOPLEFT),
-                            FLAG(PRICE_LOOPALTERNATE), FLAG(PRICE_HARRISTWOPASS), FLAG(PRICE_TRUENORMINIT)});
-    add_flags(&C::scaling, {FLAG(SCALE_QUADRATIC), FLAG(SCALE_LOGARITHMIC), FLAG(SCALE_POWER2), FLAG(SCALE_EQUILIBRATE),
-                            FLAG(SCALE_INTEGERS), FLAG(SCALE_DYNUPDATE)});
+#define NAMED(constant) std::pair(#constant, constant)
+    add_choice("simplex", &C::simplex,
+               {NAMED(SIMPLEX_PRIMAL_PRIMAL), NAMED(SIMPLEX_DUAL_PRIMAL), NAMED(SIMPLEX_PRIMAL_DUAL),
+                NAMED(SIMPLEX_DUAL_DUAL)});
+    add_choice("crash", &C::crash, {NAMED(CRASH_NONE), NAMED(CRASH_MOSTFEASIBLE), NAMED(CRASH_LEASTDEGENERATE)});
+    add_choice("pricer", &C::pricing,
+               {NAMED(PRICER_FIRSTINDEX), NAMED(PRICER_DANTZIG), NAMED(PRICER_DEVEX), NAMED(PRICER_STEEPESTEDGE)});
+    add_choice("scaling", &C::scaling,
+               {NAMED(SCALE_NONE), NAMED(SCALE_EXTREME), NAMED(SCALE_RANGE), NAMED(SCALE_MEAN), NAMED(SCALE_GEOMETRIC),
+                NAMED(SCALE_CURTISREID)});
+    add_choice("node", &C::node,
+               {NAMED(NODE_FIRSTSELECT), NAMED(NODE_GAPSELECT), NAMED(NODE_RANGESELECT), NAMED(NODE_FRACTIONSELECT),
+                NAMED(NODE_PSEUDOCOSTSELECT), NAMED(NODE_PSEUDONONINTSELECT), NAMED(NODE_PSEUDORATIOSELECT)});
+    add_choice("branch", &C::branch, {NAMED(BRANCH_CEILING), NAMED(BRANCH_FLOOR), NAMED(BRANCH_AUTOMATIC)});
+    add_flags(&C::pricing, {NAMED(PRICE_PRIMALFALLBACK), NAMED(PRICE_ADAPTIVE), NAMED(PRICE_LOOPLEFT),
+                            NAMED(PRICE_LOOPALTERNATE), NAMED(PRICE_HARRISTWOPASS), NAMED(PRICE_TRUENORMINIT)});
+    add_flags(&C::scaling, {NAMED(SCALE_QUADRATIC), NAMED(SCALE_LOGARITHMIC), NAMED(SCALE_POWER2),
+                            NAMED(SCALE_EQUILIBRATE), NAMED(SCALE_INTEGERS), NAMED(SCALE_DYNUPDATE)});
     add_flags(&C::improve,
-              {FLAG(IMPROVE_SOLUTION), FLAG(IMPROVE_DUALFEAS), FLAG(IMPROVE_THETAGAP), FLAG(IMPROVE_BBSIMPLEX)});
+              {NAMED(IMPROVE_SOLUTION), NAMED(IMPROVE_DUALFEAS), NAMED(IMPROVE_THETAGAP), NAMED(IMPROVE_BBSIMPLEX)});
     add_flags(&C::node,
-              {FLAG(NODE_WEIGHTREVERSEMODE), FLAG(NODE_BRANCHREVERSEMODE), FLAG(NODE_GREEDYMODE),
-               FLAG(NODE_PSEUDOCOSTMODE), FLAG(NODE_DEPTHFIRSTMODE), FLAG(NODE_DYNAMICMODE), FLAG(NODE_RESTARTMODE),
-               FLAG(NODE_BREADTHFIRSTMODE), FLAG(NODE_AUTOORDER), FLAG(NODE_RCOSTFIXING), FLAG(NODE_STRONGINIT)});
-    add_flags(&C::presolve,
-              {FLAG(PRESOLVE_ROWS), FLAG(PRESOLVE_COLS), FLAG(PRESOLVE_LINDEP), FLAG(PRESOLVE_KNAPSACK),
-               FLAG(PRESOLVE_ELIMEQ2), FLAG(PRESOLVE_IMPLIEDFREE), FLAG(PRESOLVE_REDUCEGCD), FLAG(PRESOLVE_PROBEFIX),
-               FLAG(PRESOLVE_PROBEREDUCE), FLAG(PRESOLVE_ROWDOMINATE), FLAG(PRESOLVE_COLDOMINATE),
-               FLAG(PRESOLVE_MERGEROWS), FLAG(PRESOLVE_IMPLIEDSLK), FLAG(PRESOLVE_COLFIXDUAL), FLAG(PRESOLVE_BOUNDS)});
-#undef FLAG
+              {NAMED(NODE_WEIGHTREVERSEMODE), NAMED(NODE_BRANCHREVERSEMODE), NAMED(NODE_GREEDYMODE),
+               NAMED(NODE_PSEUDOCOSTMODE), NAMED(NODE_DEPTHFIRSTMODE), NAMED(NODE_DYNAMICMODE), NAMED(NODE_RESTARTMODE),
+               NAMED(NODE_BREADTHFIRSTMODE), NAMED(NODE_AUTOORDER), NAMED(NODE_RCOSTFIXING), NAMED(NODE_STRONGINIT)});
+    add_flags(&C::presolve, {NAMED(PRESOLVE_ROWS), NAMED(PRESOLVE_COLS), NAMED(PRESOLVE_LINDEP),
+                             NAMED(PRESOLVE_KNAPSACK), NAMED(PRESOLVE_ELIMEQ2), NAMED(PRESOLVE_IMPLIEDFREE),
+                             NAMED(PRESOLVE_REDUCEGCD), NAMED(PRESOLVE_PROBEFIX), NAMED(PRESOLVE_PROBEREDUCE),
+                             NAMED(PRESOLVE_ROWDOMINATE), NAMED(PRESOLVE_COLDOMINATE), NAMED(PRESOLVE_MERGEROWS),
+                             NAMED(PRESOLVE_IMPLIEDSLK), NAMED(PRESOLVE_COLFIXDUAL), NAMED(PRESOLVE_BOUNDS)});
+#undef NAMED
     return all;
 }();
 
