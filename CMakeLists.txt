@@ -15,9 +15,9 @@ if(NOT TARGET Eigen3::Eigen)
 endif()
 if(NOT TARGET Eigen3::Eigen)
     message(STATUS "Sonde: Eigen is not installed, fetching it")
-    # SOURCE_SUBDIR names a folder with no CMakeLists.txt, which keeps Eigen's own targets out of the build.
+    # SOURCE_SUBDIR names no real folder, which keeps Eigen's own targets out of the build.
     FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen.git GIT_TAG 3.4.0 GIT_SHALLOW ON
-                         SOURCE_SUBDIR Eigen)
+                         SOURCE_SUBDIR none)
     FetchContent_MakeAvailable(eigen)
     add_library(Eigen3::Eigen INTERFACE IMPORTED)
     target_include_directories(Eigen3::Eigen INTERFACE ${eigen_SOURCE_DIR})
