@@ -2,3 +2,4 @@
 #pragma once
 
 #include <sonde/run/optimize.hpp>
+#include <sonde/run/warm_start.hpp>

@@ -7,7 +7,7 @@
 
 namespace sonde {
 
-enum class StopReason { none, budget, target, time_limit, failures, callback, requested, used_up };
+enum class StopReason { none, budget, target, time_limit, failures, callback, requested, used_up, unknown };
 
 inline std::string describe(StopReason reason) {
     switch (reason) {
@@ -27,6 +27,8 @@ inline std::string describe(StopReason reason) {
             return "a stop was requested";
         case StopReason::used_up:
             return "the space is used up";
+        case StopReason::unknown:
+            return "unknown, since the run was read from a journal";
     }
     return "not yet";
 }

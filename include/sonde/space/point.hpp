@@ -40,6 +40,7 @@ public:
         }
         coordinates_ = std::make_shared<detail::StoredCoordinates>(std::move(values));
     }
+    Point(Space space, std::initializer_list<double> values) : Point(std::move(space), std::vector<double>(values)) {}
 
     const Space& space() const { return space_; }
     const std::shared_ptr<const Coordinates>& coordinates() const { return coordinates_; }

@@ -22,11 +22,18 @@ public:
     Vector operator()(Vector unclamped) const {
         Vector x(unclamped.size());
         Vector shortfall(rows_.size());
+        // Where rows are dependent, rounding can throw the last steps off: keep the best.
+        Vector best;
+        double least = 0;
         bool stuck = false;
         for (int steps = 0;; ++steps) {
             for (std::size_t i = 0; i < x.size(); ++i) x[i] = std::clamp(unclamped[i], 0.0, 1.0);
             for (std::size_t j = 0; j < rows_.size(); ++j) shortfall[j] = totals_[j] - dot(rows_[j], x);
-            if (stuck || steps == 40 || dot(shortfall, shortfall) < 1e-29) return x;
+            if (const double error = dot(shortfall, shortfall); steps == 0 || error < least) {
+                best = x;
+                least = error;
+            }
+            if (stuck || steps == 40 || least < 1e-29) return best;
 
             const Vector multipliers = newton_step(unclamped, shortfall);
             Vector direction(x.size());

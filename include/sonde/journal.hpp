@@ -1,0 +1,5 @@
+// Sonde with its journal, which needs nlohmann/json and POSIX.
+#pragma once
+
+#include <sonde/journal/journal.hpp>
+#include <sonde/sonde.hpp>

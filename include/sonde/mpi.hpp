@@ -1,0 +1,5 @@
+// Sonde on a cluster, which needs MPI.
+#pragma once
+
+#include <sonde/mpi/optimize.hpp>
+#include <sonde/sonde.hpp>

@@ -1,0 +1,33 @@
+// Takes a point to another process, and back, as a recipe.
+#pragma once
+
+#include <sonde/space/point.hpp>
+
+namespace sonde::detail {
+
+// Null if the kind is not one of the library's own.
+inline std::shared_ptr<const Coordinates> lazy_source(const Recipe& recipe) {
+    if (recipe.kind == UniformCoordinates::kind && recipe.integers.size() == 2) {
+        return std::make_shared<UniformCoordinates>(recipe.integers[0], recipe.integers[1]);
+    }
+    return nullptr;
+}
+
+inline Recipe values_recipe(const Point& point) { return {.kind = StoredCoordinates::kind, .reals = point.values()}; }
+
+// One that rebuilt() understands: a user's own kind of source gives way to its values.
+inline Recipe portable_recipe(const Point& point) {
+    Recipe recipe = point.coordinates()->recipe();
+    if (recipe.kind == StoredCoordinates::kind || lazy_source(recipe)) return recipe;
+    if (!point.space().huge()) return values_recipe(point);
+    throw UsageError("a point of a huge space has coordinates of the kind " + in_quotes(recipe.kind) +
+                     ": only the library's own kinds can be saved or sent");
+}
+
+inline Point rebuilt(const Space& space, const Recipe& recipe) {
+    if (recipe.kind == StoredCoordinates::kind) return {space, recipe.reals};
+    if (auto source = lazy_source(recipe)) return {space, std::move(source)};
+    throw UsageError("the recipe of kind " + in_quotes(recipe.kind) + " is not one that this release can rebuild");
+}
+
+}  // namespace sonde::detail
