@@ -1,0 +1,94 @@
+// One job of real ranks, which tests/mpi/run starts in several ways: ranks JOURNAL [kill].
+#include <csignal>
+#include <iostream>
+#include <set>
+#include <sonde/journal.hpp>
+#include <sonde/mpi.hpp>
+#include <sonde/run/isolated.hpp>
+
+#include "support/runs.hpp"
+
+namespace {
+
+int rank = 0;
+int size = 0;
+
+void require(bool holds, const char* what) {
+    if (holds) return;
+    std::cerr << "rank " << rank << " of " << size << " expected: " << what << '\n';
+    MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
+void journal_survives_a_kill(const std::string& path, bool kill) {
+    using namespace sonde;
+    const Space space =
+        Space{real("a", 0, 1), real("b", 0, 1), boolean("on"), integer("n", 1, 5).only_if("on", true)}.at_most(
+            {{"a", 1}, {"b", 1}}, 1);
+    const auto objective = [](const Trial& trial) {
+        if (trial.id == 3) throw std::runtime_error("no mesh");
+        return Outcome{.value = square_bowl(trial.point), .constraints = {trial.point[0] - 0.5}};
+    };
+    int told = 0;
+    Options options{.budget = 30, .journal = Journal{path}};
+    options.callback = [&](const Trial&) {
+        if (++told == 12 && kill) std::raise(SIGKILL);
+    };
+    const std::optional<Result> result = mpi::optimize(objective, space, minimize, options);
+    require(result.has_value() == (rank == 0), "a result on rank 0 alone");
+    if (!result) return;
+    require(told == 30 - 12, "only the rest of the budget is evaluated");
+    require(result->trials.size() == 30 && all_distinct(result->trials), "30 different trials");
+    require(result->trials[3].error == "no mesh", "a failure keeps its message");
+    require(same_trials(result->trials, load_journal(path).trials), "the journal holds the run");
+    for (const Trial& trial : result->trials) {
+        if (trial.failed()) continue;
+        require(space.allows(trial.point) && trial.value == objective(trial).value &&
+                    trial.constraints == objective(trial).constraints,
+                "each outcome belongs to its point");
+    }
+}
+
+void every_worker_evaluates_lazy_points() {
+    const auto objective = [](const sonde::Trial& trial) {
+        if (trial.id == 10) std::abort();
+        return std::array<double, 2>{trial.point[999'999'999], static_cast<double>(rank)};
+    };
+    const auto result = sonde::mpi::optimize(sonde::isolated(objective), sonde::Space::box(1'000'000'000, -1, 1),
+                                             {sonde::minimize, sonde::minimize}, random_options(12));
+    if (!result) return;
+    std::set<double> workers;
+    for (const sonde::Trial& trial : result->trials) {
+        require(trial.id == 10 ? trial.failed() : trial.value == trial.point[999'999'999],
+                "the same point on each rank");
+        if (trial.done()) workers.insert(trial.values[1]);
+    }
+    require(std::ssize(workers) == (std::max)(1, size - 1), "work for every rank but 0");
+}
+
+void no_rank_outlives_the_run() {
+    const auto stopping = [](const sonde::Trial& trial) { return trial.id == 6 ? throw sonde::Stop("enough") : 0; };
+    const auto result = sonde::mpi::optimize(stopping, unit_square(), sonde::minimize, random_options(1'000'000));
+    require(!result || result->stop_message == "enough", "Stop ends the run");
+    for (const std::int64_t budget : {10, -1}) {
+        bool refused = false;
+        try {
+            sonde::mpi::optimize([](const sonde::Point& x) { return x["y"]; }, unit_square(), sonde::minimize,
+                                 {.budget = budget});
+        } catch (const sonde::UsageError&) {
+            refused = true;
+        }
+        require(refused == (rank == 0), "a mistake reaches rank 0");
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const sonde::mpi::Environment environment;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    require(argc > 1, "the path of a journal");
+    journal_survives_a_kill(argv[1], argc > 2);
+    every_worker_evaluates_lazy_points();
+    no_rank_outlives_the_run();
+}
