@@ -1,5 +1,8 @@
 // All of Sonde that needs only Eigen. The journal, the report, child processes and MPI have their own headers.
 #pragma once
 
+#include <sonde/gp/gaussian_process.hpp>
 #include <sonde/run/optimize.hpp>
 #include <sonde/run/warm_start.hpp>
+#include <sonde/strategy/bayes.hpp>
+#include <sonde/strategy/rembo.hpp>

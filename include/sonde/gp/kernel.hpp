@@ -31,13 +31,13 @@ struct Column {
 
 // k(a, b). It may also have `Hyperparameters hyperparameters()`, which fitting then chooses.
 template <class K>
-concept ValueKernel = std::copy_constructible<K> && requires(const K& kernel, const Vector& x) {
+concept ValueKernel = requires(const K& kernel, const Vector& x) {
     { kernel(x, x) } -> std::convertible_to<double>;
 };
 
 // Matrices of points have one row a point and a padded number of rows; outputs arrive sized.
 template <class K>
-concept MatrixKernel = std::copy_constructible<K> &&
+concept MatrixKernel =
     requires(K& kernel, const K& view, const Extent& extent, const Matrix& x, Matrix& out, double* numbers,
              Column& column) {
     kernel.adapt(extent);

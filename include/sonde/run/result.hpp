@@ -1,6 +1,7 @@
 // What a run found, and why it ended.
 #pragma once
 
+#include <sonde/model/model.hpp>
 #include <sonde/trial/pareto.hpp>
 #include <sonde/trial/task.hpp>
 #include <sonde/trial/trial.hpp>
@@ -53,6 +54,19 @@ struct Result {
         if (!found) throw std::runtime_error("there is no best trial: " + why_none_is_feasible());
         return *found;
     }
+
+    // What to use when values are noisy: the feasible trial that the model thinks best. Without noise, it is best().
+    Recommendation recommended() const {
+        const Trial observed = best();
+        if (task.noise.kind == Noise::Kind::absent) return {observed.id, observed.point, observed.value};
+        return model().leader();
+    }
+
+    // Fitted afresh by each call, so keep it for many questions.
+    Model model(std::int64_t objective = 0) const { return {task, trials, objective}; }
+
+    // Which parameters mattered, the most important first.
+    std::vector<Importance> importances(std::int64_t objective = 0) const { return model(objective).importances(); }
 
     // Whether some trial is feasible, so that there is a best one or a front.
     bool feasible() const { return std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::feasible)); }

@@ -1,0 +1,103 @@
+// Where an acquisition is maximized: a region of the unit cube, its discrete axes, and what is allowed in it.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <sonde/numerics/quasi_newton.hpp>
+#include <sonde/numerics/random.hpp>
+#include <sonde/space/parameter.hpp>
+#include <vector>
+
+namespace sonde {
+
+struct Domain {
+    Box box;
+    // For each axis, its parameter if that is discrete, or else null.
+    std::vector<const Parameter*> discrete;
+    // Moves a point to an allowed one nearby, or returns false. Empty if every point is allowed.
+    std::function<bool(Vector&)> repair = {};
+    // Whether a point may be suggested. Asked only of likely winners, so it may be slow. Empty if all may.
+    std::function<bool(const Vector&)> accepts = {};
+
+    static Domain unit_cube(Index dimension) {
+        return {{Vector::Zero(dimension), Vector::Ones(dimension)},
+                std::vector<const Parameter*>(static_cast<std::size_t>(dimension))};
+    }
+
+    [[nodiscard]] Index dimension() const { return box.low.size(); }
+    [[nodiscard]] const Parameter* steps(Index d) const { return discrete[static_cast<std::size_t>(d)]; }
+    [[nodiscard]] bool unordered(Index d) const { return steps(d) != nullptr && steps(d)->unordered(); }
+    [[nodiscard]] bool continuous() const {
+        return std::count(discrete.begin(), discrete.end(), nullptr) == dimension();
+    }
+
+    // Clips and snaps `x`. False if no allowed point came of it.
+    bool settle(Vector& x) const {
+        for (Index d = 0; d < dimension(); ++d) {
+            x[d] = std::clamp(x[d], box.low[d], box.high[d]);
+            if (const Parameter* parameter = steps(d)) x[d] = parameter->to_unit(parameter->from_unit(x[d]));
+        }
+        return !repair || repair(x);
+    }
+};
+
+// Settled points of a domain, as the rows of one padded matrix.
+class Candidates {
+public:
+    Candidates(const Domain& domain, Index capacity)
+        : domain_(domain), rows_(Matrix::Zero(detail::padded(capacity), domain.dimension())), x_(domain.dimension()) {}
+
+    [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] const Matrix& rows() const { return rows_; }
+
+    void read(Index i, Vector& x) const {
+        x.resize(rows_.cols());
+        for (Index d = 0; d < x.size(); ++d) x[d] = rows_(i, d);
+    }
+
+    void add(const Vector& x) {
+        std::copy_n(x.data(), x.size(), x_.data());
+        push();
+    }
+
+    void add_uniform(Index count, Random& random) {
+        for (Index i = 0; i < count; ++i) {
+            for (Index d = 0; d < x_.size(); ++d)
+                x_[d] = domain_.box.low[d] + random.uniform() * (domain_.box.high[d] - domain_.box.low[d]);
+            push();
+        }
+    }
+
+    // Each moves some of the coordinates of `centre`, by up to a random share, from 1 down to 1/128, of `reach`.
+    void add_near(const Vector& centre, const Vector& reach, Index count, Random& random) {
+        const auto dimension = static_cast<double>(x_.size());
+        for (Index i = 0; i < count; ++i) {
+            const double share = 1 / static_cast<double>(1 << random.below(8));
+            const double moved = random.uniform() < 0.5 ? 20 / dimension : 1.5 / dimension;
+            for (Index d = 0; d < x_.size(); ++d) {
+                const double u = random.uniform();
+                if (domain_.unordered(d)) {
+                    x_[d] = random.uniform() * dimension < 1.5 ? u : centre[d];
+                } else {
+                    const bool moves = moved >= 1 || random.uniform() < moved;
+                    x_[d] = centre[d] + (moves ? (2 * u - 1) * share * reach[d] : 0);
+                }
+            }
+            push();
+        }
+    }
+
+private:
+    void push() {
+        if (size_ == rows_.rows() || !domain_.settle(x_)) return;
+        for (Index d = 0; d < x_.size(); ++d) rows_(size_, d) = x_[d];
+        ++size_;
+    }
+
+    const Domain& domain_;
+    Matrix rows_;
+    Vector x_;
+    Index size_ = 0;
+};
+
+}  // namespace sonde

@@ -1,0 +1,143 @@
+// Scores candidates from the posteriors of the outputs: the objectives' worth, plus the log chance of feasibility.
+#pragma once
+
+#include <functional>
+#include <sonde/acquisition/acquisitions.hpp>
+#include <sonde/gp/any_kernel.hpp>
+#include <sonde/gp/joint.hpp>
+#include <sonde/gp/posterior.hpp>
+#include <utility>
+#include <vector>
+
+namespace sonde {
+
+// One output at one candidate, and how the score changes with it.
+struct Marginal {
+    double mean = 0;
+    double deviation = 1;
+    double by_mean = 0;
+    double by_deviation = 0;
+};
+
+// The worth of a candidate from one Marginal an objective, all minimized. If `sloped`, it writes the derivatives.
+using Worth = std::function<double(Marginal* objectives, bool sloped)>;
+
+// Maps candidates, one a row, to the inputs of the posteriors.
+using Features = std::function<Matrix(const Matrix&)>;
+
+// `context` has the counts that the acquisition is told.
+inline Worth improvement_worth(const AnyAcquisition& acquisition, double best, const Belief& context) {
+    return [&acquisition, best, context](Marginal* objective, bool sloped) {
+        const Merit merit = acquisition.merit(
+            {best - objective->mean, objective->deviation, context.observations, context.dimension}, sloped);
+        objective->by_mean = -merit.by_gain;
+        objective->by_deviation = merit.by_deviation;
+        return merit.value;
+    };
+}
+
+class Scorer {
+public:
+    // The posteriors must outlive the scorer. With no worth, only feasibility counts.
+    Scorer(std::vector<const Posterior<AnyKernel>*> objectives, Worth worth)
+        : outputs_(std::move(objectives)), objective_count_(outputs_.size()), worth_(std::move(worth)) {}
+
+    // Adds log P(output <= limit).
+    void require(const Posterior<AnyKernel>& output, double limit) {
+        outputs_.push_back(&output);
+        limits_.push_back(limit);
+    }
+
+    // Gradients are then forward differences.
+    void see_through(Features features) { features_ = std::move(features); }
+
+    // Replaces the first objective's mean with a joint sample. Scores then compare within one batch only.
+    void sample_with(Random& random) { sampler_ = &random; }
+    [[nodiscard]] bool samples() const { return sampler_ != nullptr; }
+
+    // Of the first `count` rows of the padded `candidates`.
+    Vector operator()(const Matrix& candidates, Index count) {
+        const Matrix mapped = features_ ? features_(candidates) : Matrix();
+        const Matrix& inputs = features_ ? mapped : candidates;
+        Matrix means(inputs.rows(), std::ssize(outputs_)), variances(means.rows(), means.cols());
+        for (Index k = 0; k < means.cols(); ++k) output(k).predict(inputs, &means(0, k), &variances(0, k));
+        if (samples()) {
+            const Matrix draw = detail::sample(detail::joint(output(0), inputs), count, 1, *sampler_);
+            std::copy_n(draw.data(), count, means.data());
+        }
+        marginals_.resize(outputs_.size());
+        Vector scores(count);
+        for (Index i = 0; i < count; ++i) {
+            for (Index k = 0; k < means.cols(); ++k) marginal(k) = {means(i, k), deviation(k, variances(i, k))};
+            scores[i] = combine(false);
+        }
+        return scores;
+    }
+
+    double operator()(const Vector& x, Vector& gradient) {
+        if (features_) return by_differences(x, gradient);
+        marginals_.resize(outputs_.size());
+        predictions_.resize(outputs_.size());
+        for (Index k = 0; k < std::ssize(outputs_); ++k) {
+            SlopedPrediction& prediction = predictions_[static_cast<std::size_t>(k)];
+            output(k).predict(x.data(), prediction);
+            marginal(k) = {prediction.mean, deviation(k, prediction.variance)};
+        }
+        const double score = combine(true);
+        gradient.setZero();
+        for (Index k = 0; k < std::ssize(outputs_); ++k) {
+            const SlopedPrediction& prediction = predictions_[static_cast<std::size_t>(k)];
+            const double by_variance = marginal(k).by_deviation / (2 * marginal(k).deviation);
+            for (Index d = 0; d < x.size(); ++d)
+                gradient[d] +=
+                    marginal(k).by_mean * prediction.mean_slope[d] + by_variance * prediction.variance_slope[d];
+        }
+        return score;
+    }
+
+private:
+    [[nodiscard]] const Posterior<AnyKernel>& output(Index k) const { return *outputs_[static_cast<std::size_t>(k)]; }
+    Marginal& marginal(Index k) { return marginals_[static_cast<std::size_t>(k)]; }
+
+    // A variance is known no better than rounding allows.
+    [[nodiscard]] double deviation(Index k, double variance) const {
+        return std::sqrt(variance + 1e-15 * output(k).scale());
+    }
+
+    double combine(bool sloped) {
+        double score = worth_ ? worth_(marginals_.data(), sloped) : 0;
+        for (std::size_t k = 0; k < limits_.size(); ++k) {
+            Marginal& one = marginals_[objective_count_ + k];
+            const double z = (limits_[k] - one.mean) / one.deviation;
+            if (z > 8) continue;
+            const Sloped chance = log_normal_cdf(z);
+            score += chance.value;
+            one.by_mean = -chance.slope / one.deviation;
+            one.by_deviation = z * one.by_mean;
+        }
+        return std::isnan(score) ? -std::numeric_limits<double>::infinity() : score;
+    }
+
+    double by_differences(const Vector& x, Vector& gradient) {
+        constexpr double step = 1e-7;
+        Matrix moved(detail::padded(x.size() + 1), x.size());
+        for (Index d = 0; d < x.size(); ++d) {
+            std::fill_n(&moved(0, d), moved.rows(), x[d]);
+            moved(d + 1, d) += step;
+        }
+        const Vector scores = (*this)(moved, x.size() + 1);
+        for (Index d = 0; d < x.size(); ++d) gradient[d] = (scores[d + 1] - scores[0]) / step;
+        return scores[0];
+    }
+
+    std::vector<const Posterior<AnyKernel>*> outputs_;  // the objectives, then the constraints
+    std::size_t objective_count_;
+    Worth worth_;
+    std::vector<double> limits_;
+    Features features_;
+    Random* sampler_ = nullptr;
+    std::vector<Marginal> marginals_;
+    std::vector<SlopedPrediction> predictions_;
+};
+
+}  // namespace sonde

@@ -1,0 +1,188 @@
+// The models of everything that a trial reports: each objective, each constraint, and whether it fails.
+#pragma once
+
+#include <sonde/acquisition/scorer.hpp>
+#include <sonde/gp/stationary.hpp>
+#include <sonde/model/chart.hpp>
+#include <sonde/model/surrogate.hpp>
+
+namespace sonde {
+namespace detail {
+
+inline Matrix stacked(const Samples& rows) {
+    Matrix x(std::ssize(rows), rows.front()->x.size());
+    for (Index i = 0; i < x.rows(); ++i)
+        for (Index d = 0; d < x.cols(); ++d) x(i, d) = rows[static_cast<std::size_t>(i)]->x[d];
+    return x;
+}
+
+inline double squared_distance(const Vector& a, const Vector& b) {
+    double sum = 0;
+    for (Index d = 0; d < a.size(); ++d) sum += (a[d] - b[d]) * (a[d] - b[d]);
+    return sum;
+}
+
+// One type for every sort of samples, which keeps builds quick.
+using Ranking = std::vector<std::pair<double, const Sample*>>;
+
+// At most `limit` of the rows: half of that nearest to `centre`, and an even sample of the others.
+inline Samples thinned(const Samples& rows, const Vector& centre, Index limit) {
+    if (std::ssize(rows) <= limit) return rows;
+    Ranking by_distance;
+    for (const Sample* row : rows) by_distance.emplace_back(squared_distance(row->x, centre), row);
+    std::sort(by_distance.begin(), by_distance.end());
+    const Index near = limit / 2, others = std::ssize(rows) - near;
+    Samples kept;
+    for (Index i = 0; i < limit; ++i)
+        kept.push_back(
+            by_distance[static_cast<std::size_t>(i < near ? i : near + (i - near) * others / (limit - near))].second);
+    return kept;
+}
+
+// The least value of the first objective that is a penalty, which says only "not here". Penalties lie together, far
+// above values that are spread over the space; a search that has converged leaves a gap too, but above one spot.
+inline double least_penalty(const Samples& rows) {
+    Ranking by_value;
+    for (const Sample* row : rows)
+        if (!row->failed()) by_value.emplace_back(row->outputs[0], row);
+    std::sort(by_value.begin(), by_value.end());
+    for (std::size_t i = by_value.size(); i-- > 2;) {
+        const double value = by_value[i].first, above = by_value.back().first - value;
+        const double below = by_value[i - 1].first - by_value[0].first, gap = value - by_value[i - 1].first;
+        const bool flat = i + 1 < by_value.size() && above == 0;
+        if (below > 0 && gap > (flat ? 10 : 1e6) * below && above < 100 * gap &&
+            squared_distance(by_value[i - 1].second->x, by_value[0].second->x) > 1e-3)
+            return value;
+    }
+    return std::numeric_limits<double>::infinity();
+}
+
+}  // namespace detail
+
+class Surrogates {
+public:
+    Surrogates(AnyKernel kernel, Extent extent, const Task& task)
+        : kernel_(std::move(kernel)),
+          extent_(std::move(extent)),
+          noise_(task.noise),
+          objectives_(task.directions.size()) {}
+
+    // `arrivals` of the rows are new since the last call. The rows must outlive every use until the next.
+    void update(const Samples& rows, Index arrivals) {
+        const double penalty = detail::least_penalty(rows);
+        usable_.clear();
+        unusable_.clear();
+        Vector failures(std::ssize(rows));
+        for (Index i = 0; const Sample* row : rows) {
+            const bool usable = !row->failed() && row->outputs[0] < penalty;
+            (usable ? usable_ : unusable_).push_back(row);
+            failures[i++] = usable ? -1 : 1;
+        }
+        if (usable_.empty()) return;
+        const Matrix x = detail::stacked(usable_);
+        Vector y(x.rows());
+        for (std::size_t k = 0; k < usable_.front()->outputs.size(); ++k) {
+            // A hypervolume is measured in the user's units, so several objectives are not warped.
+            if (k == outputs_.size())
+                outputs_.emplace_back(kernel_, extent_, k == 0 || !noise_.declared() ? noise_ : Noise::present(),
+                                      objectives_ == 1 || k >= objectives_);
+            for (Index i = 0; i < y.size(); ++i) y[i] = usable_[static_cast<std::size_t>(i)]->outputs[k];
+            outputs_[k].update(x, y, arrivals);
+        }
+        if (unusable_.empty()) return;
+        if (!failure_) failure_.emplace(Matern32{}, extent_, Noise::present(), false);
+        failure_->update(detail::stacked(rows), failures, arrivals);
+    }
+
+    [[nodiscard]] bool ready() const { return !usable_.empty(); }
+    [[nodiscard]] const Samples& usable() const { return usable_; }  // one a row of each output's model
+    [[nodiscard]] const Surrogate& operator[](std::size_t k) const { return outputs_[k]; }
+    Surrogate& operator[](std::size_t k) { return outputs_[k]; }
+    [[nodiscard]] std::size_t size() const { return outputs_.size(); }
+
+    // The feasible row that the model thinks best in the first objective or, with none, the least infeasible.
+    [[nodiscard]] Index leader() const {
+        const auto rank = [&](Index i) {
+            return std::pair(usable_[static_cast<std::size_t>(i)]->violation, outputs_[0].posterior().smoothed(i));
+        };
+        Index best = 0;
+        for (Index i = 1; i < std::ssize(usable_); ++i)
+            if (rank(i) < rank(best)) best = i;
+        return best;
+    }
+
+    // The warped objectives of every feasible row and pending point. Those pending, and the latest failures, are
+    // taken to come out as predicted, which leaves nothing to learn near them. Call before scorer().
+    std::vector<std::vector<double>> believe(const std::vector<Vector>& pending) {
+        std::vector<std::vector<double>> believed;
+        for (Index i = 0; i < std::ssize(usable_); ++i) {
+            if (usable_[static_cast<std::size_t>(i)]->violation > 0) continue;
+            believed.emplace_back();
+            for (std::size_t k = 0; k < objectives_; ++k)
+                believed.back().push_back(outputs_[k].posterior().smoothed(i));
+        }
+        believers_.clear();
+        if (pending.empty() && unusable_.empty()) return believed;
+        for (const Surrogate& output : outputs_) believers_.push_back(output.posterior());
+        for (std::size_t i = 0; i < unusable_.size() && i < 32; ++i) expect(unusable_[unusable_.size() - 1 - i]->x);
+        for (const Vector& x : pending) {
+            std::vector<double> means = expect(x);
+            bool feasible = true;
+            for (std::size_t k = objectives_; k < size(); ++k) feasible = feasible && means[k] <= outputs_[k].warp()(0);
+            means.resize(objectives_);
+            if (feasible) believed.push_back(std::move(means));
+        }
+        return believed;
+    }
+
+    // With no worth, it looks for a feasible point.
+    [[nodiscard]] Scorer scorer(Worth worth) const {
+        std::vector<const Posterior<AnyKernel>*> objectives;
+        for (std::size_t k = 0; k < objectives_ && worth; ++k) objectives.push_back(&posterior(k));
+        Scorer scorer(std::move(objectives), std::move(worth));
+        for (std::size_t k = objectives_; k < size(); ++k) scorer.require(posterior(k), outputs_[k].warp()(0));
+        if (!unusable_.empty()) scorer.require(failure_->posterior(), 0.4);
+        return scorer;
+    }
+
+    // For one objective.
+    Scorer scorer(const AnyAcquisition& acquisition, const std::vector<Vector>& pending, Random& random) {
+        const std::vector<std::vector<double>> believed = believe(pending);
+        if (believed.empty()) return scorer({});
+        if (!acquisition.samples()) {
+            const double best = std::min_element(believed.begin(), believed.end())->front();
+            const Belief context{.observations = std::ssize(usable_), .dimension = extent_.lengths.size()};
+            return scorer(improvement_worth(acquisition, best, context));
+        }
+        Scorer sampler = scorer([](Marginal* objective, bool) { return -objective->mean; });
+        sampler.sample_with(random);
+        return sampler;
+    }
+
+private:
+    [[nodiscard]] const Posterior<AnyKernel>& posterior(std::size_t k) const {
+        return believers_.empty() ? outputs_[k].posterior() : believers_[k];
+    }
+
+    std::vector<double> expect(const Vector& x) {
+        std::vector<double> means;
+        SlopedPrediction prediction;
+        for (Posterior<AnyKernel>& believer : believers_) {
+            believer.predict(x.data(), prediction);
+            believer.append(x.data(), prediction.mean, 1e-11);
+            means.push_back(prediction.mean);
+        }
+        return means;
+    }
+
+    AnyKernel kernel_;
+    Extent extent_;
+    Noise noise_;
+    std::size_t objectives_;
+    std::vector<Surrogate> outputs_;
+    std::optional<Surrogate> failure_;  // of +1 for an unusable row and -1 for any other
+    Samples usable_, unusable_;
+    std::vector<Posterior<AnyKernel>> believers_;
+};
+
+}  // namespace sonde
