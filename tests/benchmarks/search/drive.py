@@ -1,7 +1,7 @@
 """Run an optimizer from Python: drive.py LIBRARY SUITE OPTIMIZER SELECTION FIRST_SEED LAST_SEED.
 
 Prints the same JSON lines as drivers/driver.hpp. Everything runs on one thread.
-LIBRARY holds drivers/c_api.cpp for a Python peer, and otherwise the optimizer's own driver.
+LIBRARY holds the suite, drivers/c_api.cpp and, for a C++ optimizer, its driver.
 """
 
 import os
