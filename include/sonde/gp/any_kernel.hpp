@@ -25,7 +25,13 @@ public:
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const { held_->matrix(a, b, out); }
     void diagonal(const Matrix& x, double* out) const { held_->diagonal(x, out); }
     void column(const Matrix& x, const double* query, Column& out) const { held_->column(x, query, out); }
-    void gradient(const Matrix& x, const Matrix& weights, double* out) const { held_->gradient(x, weights, out); }
+    void gradient(const Matrix& x, const Matrix& weights, double* out) const {
+        gradient_from_memo(x, weights, Matrix(), out);
+    }
+    void matrix_with_memo(const Matrix& x, Matrix& out, Matrix& memo) const { held_->matrix_with_memo(x, out, memo); }
+    void gradient_from_memo(const Matrix& x, const Matrix& weights, const Matrix& memo, double* out) const {
+        held_->gradient_from_memo(x, weights, memo, out);
+    }
 
 private:
     struct Interface {
@@ -36,7 +42,8 @@ private:
         virtual void matrix(const Matrix&, const Matrix&, Matrix&) const = 0;
         virtual void diagonal(const Matrix&, double*) const = 0;
         virtual void column(const Matrix&, const double*, Column&) const = 0;
-        virtual void gradient(const Matrix&, const Matrix&, double*) const = 0;
+        virtual void matrix_with_memo(const Matrix&, Matrix&, Matrix&) const = 0;
+        virtual void gradient_from_memo(const Matrix&, const Matrix&, const Matrix&, double*) const = 0;
     };
 
     template <class K>
@@ -48,8 +55,12 @@ private:
         void matrix(const Matrix& a, const Matrix& b, Matrix& out) const override { kernel.matrix(a, b, out); }
         void diagonal(const Matrix& x, double* out) const override { kernel.diagonal(x, out); }
         void column(const Matrix& x, const double* query, Column& out) const override { kernel.column(x, query, out); }
-        void gradient(const Matrix& x, const Matrix& weights, double* out) const override {
-            kernel.gradient(x, weights, out);
+        void matrix_with_memo(const Matrix& x, Matrix& out, Matrix& memo) const override {
+            detail::matrix_with_memo(kernel, x, out, memo);
+        }
+        void gradient_from_memo(const Matrix& x, const Matrix& weights, const Matrix& memo,
+                                double* out) const override {
+            detail::gradient_from_memo(kernel, x, weights, memo, out);
         }
         K kernel;
     };

@@ -21,7 +21,7 @@ public:
     void adapt(const Extent& extent) {
         left.adapt(extent);
         // A product has the outputs' units once.
-        right.adapt(Multiplies ? Extent{extent.lengths, 1, extent.unordered} : extent);
+        right.adapt(Multiplies ? Extent{extent.lengths, 1, extent.unordered, extent.point} : extent);
         left_count_ = left.hyperparameters().size();
     }
 

@@ -11,22 +11,29 @@ struct FitOptions {
     enum class Criterion { likelihood, leave_one_out };
 
     Criterion criterion = Criterion::likelihood;
-    std::int64_t restarts = 2;  // further starts, after one at the hyperparameters' typical sizes
+    std::int64_t restarts = 2;  // beyond the starts at the hyperparameters' typical sizes and at their given values
     std::int64_t seed = 0;
 };
 
 namespace detail {
 
-// The scales of the data, with a length scale of `share` of each input's range.
-inline Extent extent_of(const Matrix& x, const Vector& y, double share) {
+// Beyond these, squares overflow or vanish: larger numbers are refused, and smaller ranges count as none.
+inline constexpr double largest_number = 1e100, smallest_range = 1e-100;
+
+// The scales of the data. A length scale is a share of its input's range that grows as distances do.
+inline Extent extent_of(const Matrix& x, const Vector& y) {
     Extent extent{Vector::Ones(x.cols()), 1, {}};
     if (x.rows() == 0) return extent;
     for (Index d = 0; d < x.cols(); ++d) {
         const auto [low, high] = std::minmax_element(&x(0, d), &x(0, d) + x.rows());
-        if (*high > *low) extent.lengths[d] = share * (*high - *low);
+        if (*high - *low > smallest_range)
+            extent.lengths[d] = 0.25 * std::sqrt(static_cast<double>(x.cols())) * (*high - *low);
     }
     const double variance = (y.array() - y.mean()).square().mean();
-    if (variance > 0) extent.variance = variance;
+    if (variance > smallest_range * smallest_range) extent.variance = variance;
+    Index farthest = 0;
+    x.rowwise().squaredNorm().maxCoeff(&farthest);
+    extent.point = x.row(farthest);
     return extent;
 }
 
@@ -37,57 +44,71 @@ Hyperparameters all_hyperparameters(Posterior<K>& posterior) {
     return all;
 }
 
+// Exact data pull the signal variance up until the matrix is singular. Jitter that came only then would put a cliff in
+// the criterion, so fitting always has this share.
+inline constexpr double fitting_jitter = 1e-12;
+
+template <class K>
+void set_fitted_targets(Posterior<K>& posterior, const Vector& y, FitOptions::Criterion criterion) {
+    const bool likelihood = criterion == FitOptions::Criterion::likelihood;
+    posterior.set_targets(y.data(), likelihood ? Estimate::mean : Estimate::nothing, y.mean());
+}
+
 // One climb from the present values, on the posterior's inputs.
 template <class K>
 double climb_criterion(Posterior<K>& posterior, const Vector& y, FitOptions::Criterion criterion) {
     const Hyperparameters all = all_hyperparameters(posterior);
-    const Vector centred = y.array() - y.mean();
     GradientScratch scratch;
     const auto evaluate = [&](double* gradient) {
         double& noise_gradient = gradient[all.size() - 1];
-        posterior.factorize();
-        if (criterion == FitOptions::Criterion::leave_one_out) {
-            posterior.set_targets(centred.data(), Estimate::nothing);
-            return leave_one_out_gradient(posterior, scratch, gradient, noise_gradient);
+        try {
+            posterior.factorize(fitting_jitter);
+        } catch (const UsageError&) {
+            // A user's kernel may be a covariance for some values only. If for none, the last factorization says so.
+            std::fill_n(gradient, all.size(), 0.0);
+            return -std::numeric_limits<double>::infinity();
         }
-        posterior.set_targets(centred.data(), Estimate::mean);
+        set_fitted_targets(posterior, y, criterion);
+        if (criterion == FitOptions::Criterion::leave_one_out)
+            return leave_one_out_gradient(posterior, scratch, gradient, noise_gradient);
         likelihood_gradient(posterior, scratch, gradient, noise_gradient);
         return posterior.log_marginal_likelihood();
     };
     return tune(all, evaluate, {.evaluations = 200, .tolerance = 1e-3});
 }
 
-// Climbs from several starts, and leaves the hyperparameters at the best end.
+// Whether the user, or an earlier fit, has moved it from the value that kernels (1) and the noise (0) start with.
+inline bool was_given(const Hyperparameter* one) {
+    return !one->fixed && one->value != 1 && one->value != 0 && one->value != one->typical;
+}
+
+// Climbs from several starts, and leaves the hyperparameters at the best end. Start -1 is at the given values.
 template <class K>
 void climb_with_restarts(Posterior<K>& posterior, const Vector& y, const FitOptions& options) {
     Random random(options.seed);
     const Hyperparameters all = all_hyperparameters(posterior);
+    const std::int64_t first = std::any_of(all.begin(), all.end(), was_given) ? -1 : 0;
     std::vector<double> best_values(all.size());
-    double best = -std::numeric_limits<double>::infinity();
-    for (std::int64_t start = 0; start <= options.restarts; ++start) {
+    double best = 0;
+    for (std::int64_t start = first; start <= options.restarts; ++start) {
         for (Hyperparameter* one : all) {
             // The usual rival of a smooth, noisy explanation is a wiggly, exact one, so that is tried second.
-            const double shift = start == 0 ? 0 : start == 1 ? -1.5 : 1.5 * random.normal();
-            if (!one->fixed) one->value = one->typical * std::exp(one == &posterior.noise ? 3 * shift : shift);
+            const double shift = start <= 0 ? 0 : start == 1 ? -1.5 : 1.5 * random.normal();
+            if (one->fixed || (start < 0 && was_given(one))) continue;
+            one->value = one->typical * std::exp(one == &posterior.noise ? 3 * shift : shift);
         }
         const double reached = climb_criterion(posterior, y, options.criterion);
-        if (start > 0 && !(reached > best)) continue;
+        if (start > first && !(reached > best) && !std::isnan(best)) continue;
         best = reached;
         for (std::size_t i = 0; i < all.size(); ++i) best_values[i] = all[i]->value;
     }
     for (std::size_t i = 0; i < all.size(); ++i) all[i]->value = best_values[i];
 }
 
-// `known_noise` is empty or has one variance an observation.
+// `known_noise` is empty or has one variance an observation. The kernel has been adapted to the data.
 template <class K>
 void fit(Posterior<K>& posterior, const Matrix& x, const Vector& y, const Vector& known_noise,
          const FitOptions& options) {
-    const Extent extent = extent_of(x, y, 0.25 * std::sqrt(static_cast<double>(x.cols())));
-    posterior.kernel.adapt(extent);
-    posterior.noise.typical = 1e-2 * extent.variance;
-    posterior.noise.least = 1e-8;
-    posterior.noise.most = 1e3;
-
     // Restarts only choose the hill, which a random part of the data shows at a small part of the cost.
     const Index part = x.rows() < 300 ? x.rows() : std::max<Index>(200, x.rows() / 3);
     Random random = Random(options.seed).stream(1);
@@ -104,8 +125,16 @@ void fit(Posterior<K>& posterior, const Matrix& x, const Vector& y, const Vector
 
     posterior.set_inputs(x, known_noise);
     if (part < x.rows()) climb_criterion(posterior, y, options.criterion);
+
+    // The jitter stood in for noise, so it is counted as that where it may be.
+    if (Hyperparameter& noise = posterior.noise; !noise.fixed) {
+        Vector variances(posterior.inputs().rows());
+        posterior.kernel.diagonal(posterior.inputs(), variances.data());
+        noise.value += fitting_jitter * variances.maxCoeff();
+        if (noise.bounds) noise.value = std::min<double>(noise.value, noise.bounds->second);
+    }
     posterior.factorize();
-    posterior.set_targets(y.data(), Estimate::mean);
+    set_fitted_targets(posterior, y, options.criterion);
 }
 
 }  // namespace detail

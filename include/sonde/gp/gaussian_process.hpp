@@ -1,7 +1,8 @@
 // Exact Gaussian process regression. Matrices of points have one row a point.
 #pragma once
 
-#include <initializer_list>
+#include <optional>
+#include <sonde/gp/checks.hpp>
 #include <sonde/gp/combined.hpp>
 #include <sonde/gp/fit.hpp>
 #include <sonde/gp/joint.hpp>
@@ -14,15 +15,17 @@ namespace sonde {
 // condition(). Const members may be called from several threads at once.
 template <Kernel K = Matern52>
 class GaussianProcess {
+    using Numbers = detail::Numbers;
+
 public:
-    // The factor of this many takes 5 GB, and fitting three times that.
-    static constexpr Index observation_limit = 25'000;
+    static constexpr Index observation_limit = detail::observation_limit;
 
     GaussianProcess() : GaussianProcess(K{}) {}
 
     explicit GaussianProcess(K covariance, double noise_variance = 0)
         : settings_(matrix_kernel(std::move(covariance))), posterior_(settings_) {
-        settings_.noise.value = noise_variance;
+        settings_.noise = {.name = "noise_variance", .value = noise_variance, .least = 1e-8, .most = 1e3};
+        require_valid(settings_);
     }
 
     MatrixForm<K>& kernel() { return settings_.kernel; }
@@ -32,167 +35,140 @@ public:
     // The kernel's, then the noise variance.
     Hyperparameters hyperparameters() { return detail::all_hyperparameters(settings_); }
 
-    [[nodiscard]] Index size() const { return posterior_.size(); }
-    [[nodiscard]] double mean() const { return posterior_.mean(); }      // of the prior
-    [[nodiscard]] double jitter() const { return posterior_.jitter(); }  // added to the diagonal, if it was needed
+    [[nodiscard]] Index size() const { return posterior_->size(); }
+    [[nodiscard]] double mean() const { return posterior_->mean(); }      // of the prior
+    [[nodiscard]] double jitter() const { return posterior_->jitter(); }  // added to the diagonal, if it was needed
 
     // Chooses a constant mean and each hyperparameter that isn't fixed.
-    void fit(const Matrix& x, const Vector& y, const FitOptions& options = {}) { fit(x, y, Vector(), options); }
+    void fit(const Matrix& x, const Numbers& y, const FitOptions& options = {}) { fit(x, y, Vector(), options); }
 
-    // `known_noise` has each observation's own variance, on top of noise_variance().
-    template <std::convertible_to<Vector> Variances>
-    void fit(const Matrix& x, const Vector& y, const Variances& known_noise, const FitOptions& options = {}) {
+    // `known_noise` has each observation's own variance, on top of noise_variance(). As a template, this yields to the
+    // overload above when the third argument is {}.
+    template <class = void>
+    void fit(const Matrix& x, const Numbers& y, const Numbers& known_noise, const FitOptions& options = {}) {
         if (x.rows() == 0) throw UsageError("X has no rows: fit() needs at least one observation");
-        if (options.restarts < 0)
-            throw UsageError("restarts is " + std::to_string(options.restarts) + ": it must be at least 0");
-        Posterior next = checked(x, y, known_noise);
-        detail::fit(next, x, y, known_noise, options);
-        adopt(std::move(next));
+        detail::require_not_negative(options.restarts, "restarts");
+        Posterior next = prepared(x, y.all, known_noise.all);
+        detail::fit(next, x, y.all, known_noise.all, options);
+        adopt(std::move(next), x, y.all);
     }
 
     // The textbook model: a mean of zero, and the hyperparameters as they are.
-    void condition(const Matrix& x, const Vector& y, const Vector& known_noise = {}) {
-        Posterior next = checked(x, y, known_noise);
-        next.kernel.adapt(detail::extent_of(x, y, 1));
-        next.set_inputs(x, known_noise);
-        next.factorize();
-        next.set_targets(y.data(), Estimate::nothing);
-        adopt(std::move(next));
+    void condition(const Matrix& x, const Numbers& y, const Numbers& known_noise = {}) {
+        adopt(conditioned(x, y.all, known_noise.all), x, y.all);
     }
 
     // One more observation in O(n²), with nothing refitted.
-    void add(const Vector& x, double y, double known_noise = 0) {
-        const Vector value = Vector::Constant(1, y), noise = Vector::Constant(1, known_noise);
-        if (size() == 0) return condition(x.transpose(), value, noise);
-        require_points(x.transpose(), "x");
-        require_observations(size() + 1, value, noise);
-        posterior_.append(x.data(), y, known_noise);
-    }
-    void add(std::initializer_list<double> x, double y, double known_noise = 0) {
-        add(Vector::Map(x.begin(), static_cast<Index>(x.size())), y, known_noise);
+    void add(const Numbers& x, double y, double known_noise = 0) {
+        const Matrix point = x.all.transpose();
+        if (size() == 0) return condition(point, {y}, {known_noise});
+        require_dimension(point, "x");
+        detail::require_observations(point, Vector::Constant(1, y), Vector::Constant(1, known_noise));
+        detail::require_room(size() + 1, size() + 1, "the observations");
+        posterior_->append(point.data(), y, known_noise);
     }
 
     // With no observations, this and the next two describe the prior.
     [[nodiscard]] Prediction predict(const Matrix& queries) const {
-        if (!ready(queries)) return prior(queries).predict(queries);
-        // Chunks bound the memory, and are the threads' unit of work.
-        const Index chunk = size() > 128 ? 384 : 96, count = queries.rows();
-        Prediction result{Vector(detail::padded(count)), Vector(detail::padded(count))};
-        detail::parallel_for((count + chunk - 1) / chunk, count * size() > 100'000, [&](Index index) {
-            const Index top = index * chunk;
-            posterior_.predict(detail::pad(queries.middleRows(top, std::min<Index>(chunk, count - top))),
-                               &result.mean[top], &result.variance[top]);
+        return answer(queries, [&](const Posterior& posterior) {
+            Vector means(detail::padded(queries.rows())), variances(means.size());
+            posterior.predict(queries, means.data(), variances.data());
+            return Prediction{means.head(queries.rows()), variances.head(queries.rows())};
         });
-        result.mean.conservativeResize(count);
-        result.variance.conservativeResize(count);
-        return result;
     }
 
     // Of the latent function, between each two queries.
     [[nodiscard]] Matrix covariance(const Matrix& queries) const {
-        if (!ready(queries)) return prior(queries).covariance(queries);
-        const Matrix lower = joint(queries).covariance.topLeftCorner(queries.rows(), queries.rows());
-        return lower.selfadjointView<Eigen::Lower>();
+        const detail::Joint both = joint(queries);
+        Matrix result(queries.rows(), queries.rows());
+        for (Index j = 0; j < result.cols(); ++j) {
+            result(j, j) = std::max<double>(both.covariance(j, j), 0);
+            for (Index i = j + 1; i < result.rows(); ++i) result(i, j) = result(j, i) = both.covariance(i, j);
+        }
+        return result;
     }
 
     // One row a query and one column a sample of the latent function.
     [[nodiscard]] Matrix sample(const Matrix& queries, Index count, std::int64_t seed = 0) const {
-        if (count < 0) throw UsageError("the count of samples is " + std::to_string(count) + ": it must be at least 0");
-        if (!ready(queries)) return prior(queries).sample(queries, count, seed);
+        detail::require_not_negative(count, "the count of samples");
+        detail::require_room(queries.rows(), count, "the samples");
         Random random(seed);
         return detail::sample(joint(queries), queries.rows(), count, random).topRows(queries.rows());
     }
 
-    [[nodiscard]] double log_marginal_likelihood() const { return posterior_.log_marginal_likelihood(); }
+    [[nodiscard]] double log_marginal_likelihood() const { return posterior_->log_marginal_likelihood(); }
 
     // By the logarithm of each of hyperparameters(), fixed ones included.
     [[nodiscard]] Vector log_marginal_likelihood_gradient() const {
-        Vector gradient = Vector::Zero(std::ssize(MatrixForm<K>(posterior_.kernel).hyperparameters()) + 1);
+        Vector gradient = Vector::Zero(std::ssize(MatrixForm<K>(posterior_->kernel).hyperparameters()) + 1);
         detail::GradientScratch scratch;
         if (size() > 0)
-            detail::likelihood_gradient(posterior_, scratch, gradient.data(), gradient[gradient.size() - 1]);
+            detail::likelihood_gradient(*posterior_, scratch, gradient.data(), gradient[gradient.size() - 1]);
         return gradient;
     }
 
     [[nodiscard]] LeaveOneOut leave_one_out() const {
-        return size() > 0 ? detail::leave_one_out(posterior_) : LeaveOneOut{};
+        return size() > 0 ? detail::leave_one_out(*posterior_) : LeaveOneOut{};
     }
 
 private:
     using Posterior = sonde::Posterior<MatrixForm<K>>;
 
-    static void require_finite(const Matrix& numbers, const std::string& name) {
-        for (Index i = 0; i < numbers.size(); ++i) {
-            if (!std::isfinite(numbers(i)))
-                throw UsageError("row " + std::to_string(i % numbers.rows()) + " of " + name + " has " +
-                                 detail::text(numbers(i)) + ": every number must be finite");
-        }
+    static void require_valid(Posterior& posterior) {
+        for (const Hyperparameter* one : posterior.kernel.hyperparameters()) one->require_positive();
+        if (posterior.noise.value != 0) posterior.noise.require_positive();
     }
 
-    static void require_size(Index count, const std::string& what) {
-        if (count > observation_limit)
-            throw UsageError("there are " + std::to_string(count) + " " + what + ", whose matrix would take " +
-                             std::to_string(count * count / 125'000'000) + " GB of memory: the limit is " +
-                             std::to_string(observation_limit));
-    }
-
-    static void require_observations(Index count, const Vector& y, const Vector& known_noise) {
-        require_size(count, "observations");
-        require_finite(y, "y");
-        require_finite(known_noise, "known_noise");
-        for (const double variance : known_noise)
-            if (variance < 0) throw UsageError("known_noise has " + detail::text(variance) + ": it must be at least 0");
-    }
-
-    void require_points(const Matrix& points, const std::string& name) const {
-        require_finite(points, name);
-        if (size() > 0 && points.cols() != posterior_.inputs().cols())
+    void require_dimension(const Matrix& points, const std::string& name) const {
+        if (points.cols() != posterior_->inputs().cols())
             throw UsageError(name + " has " + std::to_string(points.cols()) + " coordinates a point: the model has " +
-                             std::to_string(posterior_.inputs().cols()));
+                             std::to_string(posterior_->inputs().cols()));
     }
 
-    // A posterior with the present settings and no data, if both are valid.
-    [[nodiscard]] Posterior checked(const Matrix& x, const Vector& y, const Vector& known_noise) const {
-        if (y.size() != x.rows() || (known_noise.size() > 0 && known_noise.size() != x.rows()))
-            throw UsageError("X has " + std::to_string(x.rows()) + " rows, y has " + std::to_string(y.size()) +
-                             " and known_noise " + std::to_string(known_noise.size()) +
-                             ": each needs one an observation");
-        if (x.cols() == 0) throw UsageError("X has no columns: it needs at least one");
-        require_observations(x.rows(), y, known_noise);
-        require_finite(x, "X");
+    // A posterior with the present settings, sized for the data but not yet holding it.
+    [[nodiscard]] Posterior prepared(const Matrix& x, const Vector& y, const Vector& known_noise) const {
+        detail::require_observations(x, y, known_noise);
         Posterior next = settings_;
-        for (const Hyperparameter* one : next.kernel.hyperparameters()) one->require_positive();
-        if (next.noise.value != 0) next.noise.require_positive();
+        require_valid(next);
+        const Extent extent = detail::extent_of(x, y);
+        next.kernel.adapt(extent);
+        next.noise.typical = 1e-2 * extent.variance;
         return next;
     }
 
-    // Values are copied one by one where they can be, so that references to hyperparameters stay valid.
-    void adopt(Posterior next) {
-        settings_.kernel = next.kernel;
-        settings_.noise = next.noise;
-        posterior_ = std::move(next);
+    [[nodiscard]] Posterior conditioned(const Matrix& x, const Vector& y, const Vector& known_noise) const {
+        Posterior next = prepared(x, y, known_noise);
+        next.set_inputs(x, known_noise);
+        next.factorize();
+        next.set_targets(y.data(), Estimate::nothing);
+        return next;
     }
 
-    [[nodiscard]] bool ready(const Matrix& queries) const {
-        require_points(queries, "queries");
-        return size() > 0 || is_prior_;
+    // No kernel is assigned to: a lambda can't be, and references to hyperparameters must stay valid.
+    void adopt(Posterior next, const Matrix& x, const Vector& y) {
+        settings_.kernel.adapt(detail::extent_of(x, y));
+        const Hyperparameters from = detail::all_hyperparameters(next), to = hyperparameters();
+        for (std::size_t i = 0; i < to.size(); ++i) *to[i] = *from[i];
+        posterior_.emplace(std::move(next));
     }
 
-    [[nodiscard]] GaussianProcess prior(const Matrix& queries) const {
-        GaussianProcess model = *this;
-        model.condition(Matrix(0, queries.cols()), Vector());
-        model.is_prior_ = true;
-        return model;
+    template <class Question>
+    [[nodiscard]] auto answer(const Matrix& queries, const Question& question) const {
+        detail::require_points(queries, "queries");
+        if (size() == 0) return question(conditioned(Matrix(0, queries.cols()), Vector(), Vector()));
+        require_dimension(queries, "queries");
+        return question(*posterior_);
     }
 
     [[nodiscard]] detail::Joint joint(const Matrix& queries) const {
-        require_size(queries.rows(), "queries");
-        return detail::joint(posterior_, detail::pad(queries));
+        detail::require_room(queries.rows(), queries.rows(), "the queries' covariance");
+        return answer(queries, [&](const Posterior& posterior) {
+            return detail::joint(posterior, detail::pad_points(queries, 0, queries.rows()));
+        });
     }
 
-    Posterior settings_;  // holds no data: only what the user may change
-    Posterior posterior_;
-    bool is_prior_ = false;
+    Posterior settings_;                  // holds no data: only what the user may change
+    std::optional<Posterior> posterior_;  // never empty
 };
 
 }  // namespace sonde

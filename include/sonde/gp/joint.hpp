@@ -32,10 +32,10 @@ Joint joint(const Posterior<K>& posterior, const Matrix& queries) {
 // One column a sample, at the first `size` of the points. Rows are padded.
 inline Matrix sample(const Joint& joint, Index size, Index count, Random& random) {
     const Index rows = joint.mean.size();
-    Matrix factor, samples(rows, count);
-    factorize_with_jitter(factor = joint.covariance, size, [&] {
+    Matrix factor(rows, rows), samples(rows, count);
+    factorize_with_jitter(factor, size, 1e-13, [&] {
         factor = joint.covariance;
-        for (Index i = 0; i < size; ++i) factor(i, i) += 1e-13 * joint.prior_variance;
+        return joint.prior_variance;
     });
     for (Index s = 0; s < count; ++s) {
         std::copy_n(joint.mean.data(), rows, &samples(0, s));

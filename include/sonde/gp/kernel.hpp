@@ -13,6 +13,7 @@ struct Extent {
     Vector lengths;               // a typical length scale for each input
     double variance = 1;          // of the outputs
     std::vector<char> unordered;  // inputs that are labels, and so are only equal or different; may be empty
+    Vector point = {};            // one of the inputs, far from zero; may be empty
 };
 
 // One query against every observation, with derivatives by the query.
@@ -29,7 +30,8 @@ struct Column {
     }
 };
 
-// k(a, b). It may also have `Hyperparameters hyperparameters()`, which fitting then chooses.
+// k(a, b). It may also have `Hyperparameters hyperparameters()`, which fitting then chooses, and
+// `void adapt(const Extent&)` to size them.
 template <class K>
 concept ValueKernel = requires(const K& kernel, const Vector& x) {
     { kernel(x, x) } -> std::convertible_to<double>;
@@ -56,6 +58,25 @@ namespace detail {
 // The first row that column `j` of k(a, b) needs.
 inline Index first_row(const Matrix& a, const Matrix& b, Index j) { return &a == &b ? j / block * block : 0; }
 
+// A kernel may leave a memo of k(x, x), which spares its gradient the same work. An empty memo is none.
+template <class K>
+void matrix_with_memo(const K& kernel, const Matrix& x, Matrix& out, Matrix& memo) {
+    if constexpr (requires { kernel.matrix_with_memo(x, out, memo); }) {
+        kernel.matrix_with_memo(x, out, memo);
+    } else {
+        kernel.matrix(x, x, out);
+    }
+}
+
+template <class K>
+void gradient_from_memo(const K& kernel, const Matrix& x, const Matrix& weights, const Matrix& memo, double* out) {
+    if constexpr (requires { kernel.gradient_from_memo(x, weights, memo, out); }) {
+        kernel.gradient_from_memo(x, weights, memo, out);
+    } else {
+        kernel.gradient(x, weights, out);
+    }
+}
+
 }  // namespace detail
 
 // A kernel known only by its value, times a variance. Derivatives are central differences.
@@ -67,7 +88,13 @@ struct Pointwise {
     double operator()(const Vector& a, const Vector& b) const { return variance.value * kernel(a, b); }
 
     void adapt(const Extent& extent) {
-        variance.typical = extent.variance;
+        // A value that was assigned, with no typical size, is the only word on its units.
+        if (lengths.size() == 0)
+            for (Hyperparameter* one : hyperparameters())
+                if (one->typical == 1) one->typical = one->value;
+        if constexpr (requires { kernel.adapt(extent); }) kernel.adapt(extent);
+        const double height = extent.point.size() > 0 ? kernel(extent.point, extent.point) : 1;
+        variance.typical = extent.variance / (height > 0 && std::isfinite(height) ? height : 1);
         lengths = extent.lengths;
     }
 

@@ -32,13 +32,11 @@ inline void invert_factor(const Matrix& factor, Matrix& upper) {
 template <class K>
 void sum_gradient(const Posterior<K>& posterior, Matrix& pairs, double* kernel_gradient, double& noise_gradient) {
     const Output weights = corner(pairs);
-    double trace = 0;
     for (Index j = 0; j < pairs.rows(); ++j) {
         for (Index i = j / block * block; i < j; ++i) weights(i, j) = 0;
-        trace += weights(j, j) *= j < posterior.size() ? 0.5 : 0;
+        weights(j, j) *= j < posterior.size() ? 0.5 : 0;
     }
-    posterior.kernel.gradient(posterior.inputs(), pairs, kernel_gradient);
-    noise_gradient = trace * posterior.noise.value;
+    posterior.gradient(pairs, kernel_gradient, noise_gradient);
 }
 
 // 2W = ααᵀ / scale - K⁻¹. An estimated mean or scale is at a maximum, so it adds no term.

@@ -31,14 +31,13 @@ enum class Estimate { nothing, mean, mean_and_scale };
 
 namespace detail {
 
-// Factorizes what `fill` writes into the top `size` rows and columns of `factor`. Adds the least power of ten times
-// the largest variance that makes it positive definite, and returns what it added.
+// Factorizes the top `size` rows and columns of what `fill` writes into `factor`. `fill` returns the largest prior
+// variance, which sets the size of rounding errors. Adds `least_share` of that to the diagonal, or if it isn't enough,
+// the least power of ten that is, and returns what it added.
 template <class Fill>
-double factorize_with_jitter(Matrix& factor, Index size, const Fill& fill) {
-    for (double share = 0; share < 1e-1; share = std::max<double>(10 * share, 1e-13)) {
-        fill();
-        double largest = 1e-300;
-        for (Index i = 0; i < size; ++i) largest = std::max<double>(largest, factor(i, i));
+double factorize_with_jitter(Matrix& factor, Index size, double least_share, const Fill& fill) {
+    for (double share = least_share; share < 2e-3; share = std::max<double>(10 * share, 1e-13)) {
+        const double largest = std::max<double>(fill(), 1e-280);
         for (Index i = 0; i < size; ++i) factor(i, i) += share * largest;
         for (Index i = size; i < factor.rows(); ++i)
             for (Index j = 0; j <= i; ++j) factor(i, j) = i == j ? largest : 0;
@@ -71,28 +70,46 @@ public:
     // `known_noise` is empty, or each observation's own variance, on top of `noise`. Follow with factorize().
     void set_inputs(const Matrix& x, const Vector& known_noise = {}) {
         size_ = x.rows();
-        inputs_ = detail::pad(x);
-        // A user's kernel need not be defined at zero.
-        for (Index d = 0; d < x.cols() && size_ > 0; ++d)
-            for (Index i = size_; i < inputs_.rows(); ++i) inputs_(i, d) = x(0, d);
+        inputs_ = detail::pad_points(x, 0, size_);
         known_noise_.setZero(inputs_.rows());
         std::copy_n(known_noise.data(), known_noise.size(), known_noise_.data());
     }
 
     // O(n³), at the present hyperparameters. Follow with set_targets().
-    void factorize() {
+    void factorize(double least_jitter_share = 0) {
         factor_.resize(inputs_.rows(), inputs_.rows());
-        jitter_ = detail::factorize_with_jitter(factor_, size_, [&] {
-            kernel.matrix(inputs_, inputs_, factor_);
-            for (Index i = 0; i < size_; ++i) factor_(i, i) += noise.value + known_noise_[i];
+        jitter_ = detail::factorize_with_jitter(factor_, size_, least_jitter_share, [&] {
+            // Beyond the cache, a memo is no quicker to read than to compute.
+            if (size_ <= 256) {
+                detail::matrix_with_memo(kernel, inputs_, factor_, memo_);
+            } else {
+                memo_.resize(0, 0);
+                kernel.matrix(inputs_, inputs_, factor_);
+            }
+            widest_ = {};
+            for (Index i = 0; i < size_; ++i) {
+                if (factor_(i, i) > widest_.variance) widest_ = {i, factor_(i, i)};
+                factor_(i, i) += noise.value + known_noise_[i];
+            }
+            return widest_.variance;
         });
     }
 
-    // O(n²). `y` has size() numbers.
-    void set_targets(const double* y, Estimate estimate) {
+    // Σ Wᵢⱼ ∂Cᵢⱼ/∂log θ, for C = K + noise + jitter as it was factorized. W is zero above its diagonal, and is changed.
+    void gradient(Matrix& pair_weights, double* kernel_gradient, double& noise_gradient) const {
+        double trace = 0;
+        for (Index i = 0; i < size_; ++i) trace += pair_weights(i, i);
+        // The jitter is a share of one of K's entries, and moves with it.
+        if (widest_.variance > 0) pair_weights(widest_.row, widest_.row) += trace * (jitter_ / widest_.variance);
+        detail::gradient_from_memo(kernel, inputs_, pair_weights, memo_, kernel_gradient);
+        noise_gradient = trace * noise.value;
+    }
+
+    // O(n²). `y` has size() numbers. `given_mean` serves where the mean is not estimated.
+    void set_targets(const double* y, Estimate estimate, double given_mean = 0) {
         targets_.setZero(inputs_.rows());
         std::copy_n(y, size_, targets_.data());
-        mean_ = estimate == Estimate::nothing ? 0 : y[0];
+        mean_ = estimate == Estimate::nothing ? given_mean : y[0];
         scale_ = 1;
         whiten();
         if (estimate != Estimate::nothing) {
@@ -108,7 +125,7 @@ public:
         solve_weights();
     }
 
-    // O(n²): one more row of the factor. The mean and the scale stay.
+    // O(n²): one more row of the factor. The mean and the scale stay. If it throws, nothing has changed.
     void append(const double* x, double y, double known_noise = 0) {
         Column column;
         covariances(x, column);
@@ -117,35 +134,37 @@ public:
         const double pivot = variance - dot(column.values, column.values);
         const double surprise = y - mean_ - dot(column.values, whitened_);
         if (size_ == inputs_.rows()) grow(x);
+        memo_.resize(0, 0);
         const Index row = size_++;
         for (Index d = 0; d < inputs_.cols(); ++d) inputs_(row, d) = x[d];
         targets_[row] = y;
         known_noise_[row] = known_noise;
-        if (pivot > 1e-14 * variance) {
+        if (pivot > 1e-14 * std::max<double>(column.variance, widest_.variance)) {
             for (Index j = 0; j < row; ++j) factor_(row, j) = column.values[j];
             factor_(row, row) = std::sqrt(pivot);
             whitened_[row] = surprise / factor_(row, row);
         } else {
-            factorize();
+            factorize_or_drop_last();
             whiten();
         }
         solve_weights();
     }
 
     [[nodiscard]] double log_marginal_likelihood() const {
-        // One logarithm of a product serves a block of the diagonal.
-        double log_root_determinant = 0;
-        for (Index top = 0; top < size_; top += 4) {
-            double product = 1;
-            for (Index i = top; i < std::min<Index>(top + 4, size_); ++i) product *= factor_(i, i);
-            log_root_determinant += std::log(product);
+        // One logarithm serves as long a product as can't overflow.
+        double log_root_determinant = 0, product = 1;
+        for (Index i = 0; i < size_; ++i) {
+            product *= factor_(i, i);
+            if (i == size_ - 1 || product < 1e-100 || product > 1e100)
+                log_root_determinant += std::log(std::exchange(product, 1));
         }
         return -dot(whitened_, whitened_) / (2 * scale_) - log_root_determinant -
                static_cast<double>(size_) * (detail::log_root_two_pi + std::log(scale_) / 2);
     }
 
     // For padded `queries`: writes the means, and returns k(queries, X) L⁻ᵀ, whose squares the data explain.
-    Matrix explain(const Matrix& queries, double* means) const {
+    Matrix explain(const Matrix& queries, double* means) const {  // NOLINT(misc-no-recursion)
+        if (&queries == &inputs_) return explain(Matrix(queries), means);  // or the kernel would fill one triangle
         const Index count = queries.rows();
         Matrix cross(count, inputs_.rows());
         kernel.matrix(queries, inputs_, cross);
@@ -156,18 +175,15 @@ public:
         return cross;
     }
 
-    // For padded `queries`.
+    // Writes padded(queries.rows()) means and variances.
     void predict(const Matrix& queries, double* means, double* variances) const {
-        using detail::Pack;
-        const Matrix explained = explain(queries, means);
-        kernel.diagonal(queries, variances);
-        for (Index j = 0; j < size_; ++j) {
-            for (Index i = 0; i < queries.rows(); i += Pack::size) {
-                const Pack part = Pack::load(&detail::corner(explained)(i, j));
-                (Pack::load(variances + i) - part * part).store(variances + i);
-            }
-        }
-        for (Index i = 0; i < queries.rows(); ++i) variances[i] = scale_ * std::max<double>(variances[i], 0);
+        // Chunks bound the memory, and are the threads' unit of work. Odd numbers of cache lines don't collide.
+        const Index chunk = size_ > 256 ? 360 : 120, count = queries.rows();
+        detail::parallel_for((count + chunk - 1) / chunk, count > chunk && count * size_ > 100'000, [&](Index index) {
+            const Index top = index * chunk;
+            predict_chunk(detail::pad_points(queries, top, std::min<Index>(chunk, count - top)), means + top,
+                          variances + top);
+        });
     }
 
     void predict(const double* query, SlopedPrediction& out) const {
@@ -193,7 +209,49 @@ public:
     }
 
 private:
+    // The observation of the largest prior variance.
+    struct Widest {
+        Index row = 0;
+        double variance = 0;
+    };
+
     static double dot(const Vector& a, const Vector& b) { return detail::dot(a.data(), b.data(), a.size()); }
+
+    void predict_chunk(const Matrix& queries, double* means, double* variances) const {
+        using detail::Pack;
+        const Matrix cross = explain(queries, means);
+        const detail::Input explained = detail::corner(cross);
+        const Index count = queries.rows();
+        kernel.diagonal(queries, variances);
+        for (Index j = 0; j < cross.cols(); j += 4) {
+            for (Index i = 0; i < count; i += Pack::size) {
+                Pack squares = 0;
+                SONDE_UNROLL for (int c = 0; c < 4; ++c) {
+                    const Pack part = Pack::load(&explained(i, j + c));
+                    squares = multiply_add(part, part, squares);
+                }
+                (Pack::load(variances + i) - squares).store(variances + i);
+            }
+        }
+        for (Index i = 0; i < count; ++i) variances[i] = scale_ * std::max<double>(variances[i], 0);
+    }
+
+    void factorize_or_drop_last() {
+        Matrix kept = std::move(factor_);
+        const Widest widest = widest_;
+        try {
+            factorize();
+        } catch (...) {
+            factor_.swap(kept);
+            memo_.resize(0, 0);
+            --size_;
+            for (Index d = 0; d < inputs_.cols(); ++d) inputs_(size_, d) = inputs_(0, d);
+            targets_[size_] = 0;
+            widest_ = widest;
+            solve_weights();
+            throw;
+        }
+    }
 
     void covariances(const double* query, Column& column) const {
         column.resize(inputs_.rows(), inputs_.cols());
@@ -212,11 +270,12 @@ private:
         detail::solve_backward(factor_, weights_.data());
     }
 
-    void grow(const double* filler) {
+    void grow(const double* first) {
         const Index rows = size_ + detail::block;
         Matrix inputs(rows, inputs_.cols()), factor = Matrix::Zero(rows, rows);
         for (Index d = 0; d < inputs.cols(); ++d)
-            std::fill_n(std::copy_n(inputs_.data() + d * size_, size_, &inputs(0, d)), detail::block, filler[d]);
+            std::fill_n(std::copy_n(inputs_.data() + d * size_, size_, &inputs(0, d)), detail::block,
+                        size_ > 0 ? inputs_(0, d) : first[d]);
         for (Index j = 0; j < size_; ++j) std::copy_n(&factor_(j, j), size_ - j, &factor(j, j));
         for (Index j = size_; j < rows; ++j) factor(j, j) = 1;
         inputs_.swap(inputs);
@@ -229,9 +288,10 @@ private:
     }
 
     Index size_ = 0;
-    Matrix inputs_, factor_;
+    Matrix inputs_, factor_, memo_;
     Vector targets_, known_noise_, whitened_, weights_;
     double mean_ = 0, scale_ = 1, jitter_ = 0;
+    Widest widest_;
 };
 
 }  // namespace sonde

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 
 namespace sonde {
 
@@ -51,9 +52,6 @@ SONDE_INLINE Pack multiply_add(Pack a, Pack b, Pack c) {
 }
 SONDE_INLINE Pack square_root(Pack a) { return Pack::of(Eigen::internal::psqrt(a.native)); }
 
-// exp(-a), held above 1e-44 so that no product of such numbers is subnormal, and slow.
-SONDE_INLINE Pack decay(Pack a) { return Pack::of(Eigen::internal::pexp((Pack(0) - smaller(a, 100)).native)); }
-
 // Padded sizes are multiples of this.
 inline constexpr Index block = Pack::size > 4 ? Pack::size : 4;
 
@@ -63,6 +61,14 @@ constexpr Index padded(Index size) { return (size + block - 1) / block * block; 
 inline Matrix pad(const Matrix& rows) {
     Matrix result = Matrix::Zero(padded(rows.rows()), rows.cols());
     result.topRows(rows.rows()) = rows;
+    return result;
+}
+
+// `count` of `points` from row `top`, followed by copies of the first: a user's kernel need not be defined at zero.
+inline Matrix pad_points(const Matrix& points, Index top, Index count) {
+    Matrix result(padded(count), points.cols());
+    for (Index d = 0; d < points.cols() && count > 0; ++d)
+        std::fill_n(std::copy_n(&points(top, d), count, &result(0, d)), result.rows() - count, points(top, d));
     return result;
 }
 

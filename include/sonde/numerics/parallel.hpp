@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 
 namespace sonde::detail {
 
@@ -10,8 +11,17 @@ template <class Body>
 void parallel_for(std::ptrdiff_t count, [[maybe_unused]] bool worth_threads, const Body& body) {
 #ifdef _OPENMP
     if (worth_threads) {
+        std::exception_ptr failure;  // one that left the parallel region would end the program
 #pragma omp parallel for schedule(dynamic)
-        for (std::ptrdiff_t i = 0; i < count; ++i) body(i);
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            try {
+                body(i);
+            } catch (...) {
+#pragma omp critical(sonde_failure)
+                failure = std::current_exception();
+            }
+        }
+        if (failure) std::rethrow_exception(failure);
         return;
     }
 #endif

@@ -107,7 +107,8 @@ inline void subtract_large_product(Output c, Input a, Input b, const ProductShap
 }
 
 inline void subtract_product(Output c, Input a, Input b, const ProductShape& shape) {
-    if (shape.columns > 64 && shape.rows * shape.depth > 8192) return subtract_large_product(c, a, b, shape);
+    // Copying pays only once the operands outgrow the second-level cache.
+    if (shape.columns > 64 && shape.rows * shape.depth > 40'000) return subtract_large_product(c, a, b, shape);
     for (Index i = 0; i < shape.rows; i += tile_rows)
         for (Index j = 0; j < shape.columns; j += block)
             subtract_tile(c, a.at(i, 0), b.at(j, 0), shape, i, j, 0, shape.depth);
