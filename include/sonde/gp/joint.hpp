@@ -17,6 +17,7 @@ struct Joint {
 template <class K>
 Joint joint(const Posterior<K>& posterior, const Matrix& queries) {
     const Index count = queries.rows();
+    if (count == 0) return {};
     Joint result{Vector(count), Matrix::Zero(count, count)};
     const Matrix explained = posterior.explain(queries, result.mean.data());
     posterior.kernel.matrix(queries, queries, result.covariance);
@@ -33,6 +34,7 @@ Joint joint(const Posterior<K>& posterior, const Matrix& queries) {
 inline Matrix sample(const Joint& joint, Index size, Index count, Random& random) {
     const Index rows = joint.mean.size();
     Matrix factor(rows, rows), samples(rows, count);
+    if (rows == 0) return samples;
     factorize_with_jitter(factor, size, 1e-13, [&] {
         factor = joint.covariance;
         return joint.prior_variance;

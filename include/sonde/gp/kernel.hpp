@@ -35,20 +35,21 @@ struct Column {
 template <class K>
 concept ValueKernel = requires(const K& kernel, const Vector& x) {
     { kernel(x, x) } -> std::convertible_to<double>;
-};
+}
+&&std::copy_constructible<K>;  // last, or asking it of a type that holds an AnyKernel would never end
 
 // Matrices of points have one row a point and a padded number of rows; outputs arrive sized.
 template <class K>
-concept MatrixKernel =
-    requires(K& kernel, const K& view, const Extent& extent, const Matrix& x, Matrix& out, double* numbers,
-             Column& column) {
+concept MatrixKernel = requires(K& kernel, const K& view, const Extent& extent, const Matrix& x, Matrix& out,
+                                double* numbers, Column& column) {
     kernel.adapt(extent);
     { kernel.hyperparameters() } -> std::same_as<Hyperparameters>;
     view.matrix(x, x, out);           // k(aᵢ, bⱼ); if a and b are one object, the lower triangle is enough
     view.diagonal(x, numbers);        // k(xᵢ, xᵢ)
     view.column(x, numbers, column);  // `numbers` is the query
     view.gradient(x, out, numbers);   // Σ Wᵢⱼ ∂k(xᵢ, xⱼ)/∂log θ; W is zero above its diagonal
-};
+}
+&&std::copy_constructible<K>;
 
 template <class K>
 concept Kernel = MatrixKernel<K> || ValueKernel<K>;
@@ -57,6 +58,11 @@ namespace detail {
 
 // The first row that column `j` of k(a, b) needs.
 inline Index first_row(const Matrix& a, const Matrix& b, Index j) { return &a == &b ? j / block * block : 0; }
+
+inline const Vector& copy_row(const Matrix& x, Index row, Vector& to) {
+    for (Index d = 0; d < x.cols(); ++d) to[d] = x(row, d);
+    return to;
+}
 
 // A kernel may leave a memo of k(x, x), which spares its gradient the same work. An empty memo is none.
 template <class K>
@@ -108,15 +114,16 @@ struct Pointwise {
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
         Vector left(a.cols()), right(a.cols());
         for (Index j = 0; j < b.rows(); ++j) {
-            right = b.row(j);
-            for (Index i = detail::first_row(a, b, j); i < a.rows(); ++i) out(i, j) = (*this)(left = a.row(i), right);
+            detail::copy_row(b, j, right);
+            for (Index i = detail::first_row(a, b, j); i < a.rows(); ++i)
+                out(i, j) = (*this)(detail::copy_row(a, i, left), right);
         }
     }
 
     void diagonal(const Matrix& x, double* out) const {
         Vector point(x.cols());
         for (Index i = 0; i < x.rows(); ++i) {
-            point = x.row(i);
+            detail::copy_row(x, i, point);
             out[i] = (*this)(point, point);
         }
     }
@@ -125,14 +132,14 @@ struct Pointwise {
         const Vector centre = Vector::Map(query, x.cols());
         Vector above = centre, below = centre, point(x.cols());
         out.variance = (*this)(centre, centre);
-        for (Index i = 0; i < x.rows(); ++i) out.values[i] = (*this)(point = x.row(i), centre);
+        for (Index i = 0; i < x.rows(); ++i) out.values[i] = (*this)(detail::copy_row(x, i, point), centre);
         for (Index d = 0; d < x.cols(); ++d) {
             const double step = difference_step * lengths[d];
             above[d] += step;
             below[d] -= step;
             out.variance_slope[d] = ((*this)(above, above) - (*this)(below, below)) / (2 * step);
             for (Index i = 0; i < x.rows(); ++i) {
-                point = x.row(i);
+                detail::copy_row(x, i, point);
                 out.slopes(i, d) = ((*this)(point, above) - (*this)(point, below)) / (2 * step);
             }
             above[d] = below[d] = centre[d];
@@ -144,16 +151,17 @@ struct Pointwise {
         Matrix above = Matrix::Zero(x.rows(), x.rows()), below = above;
         for (Hyperparameter* one : moved.hyperparameters()) {
             const double value = one->value;
-            one->value = value * std::exp(difference_step);
+            one->value = value * std::exp(log_step);
             moved.matrix(x, x, above);
-            one->value = value * std::exp(-difference_step);
+            one->value = value * std::exp(-log_step);
             moved.matrix(x, x, below);
             one->value = value;
-            *out++ = weights.cwiseProduct(above - below).sum() / (2 * difference_step);
+            *out++ = weights.cwiseProduct(above - below).sum() / (2 * log_step);
         }
     }
 
-    static constexpr double difference_step = 1e-5;
+    // The weights of exact data are huge, and would magnify the rounding errors of a shorter step in a hyperparameter.
+    static constexpr double difference_step = 1e-5, log_step = 1e-4;
     Vector lengths = {};
 };
 

@@ -163,7 +163,7 @@ public:
     }
 
     // For padded `queries`: writes the means, and returns k(queries, X) L⁻ᵀ, whose squares the data explain.
-    Matrix explain(const Matrix& queries, double* means) const {  // NOLINT(misc-no-recursion)
+    Matrix explain(const Matrix& queries, double* means) const {           // NOLINT(misc-no-recursion)
         if (&queries == &inputs_) return explain(Matrix(queries), means);  // or the kernel would fill one triangle
         const Index count = queries.rows();
         Matrix cross(count, inputs_.rows());
