@@ -63,6 +63,9 @@ public:
             if (count < 0 && errno != EINTR) fail("written");
             if (count > 0) done += static_cast<std::size_t>(count);
         }
+    }
+
+    void sync() const {
         if (fsync(descriptor_) != 0) fail("synced");
     }
 

@@ -20,7 +20,7 @@ public:
         unterminated_ = size_ > 0 && text[size_ - 1] != '\n';
         ragged_ = size_ < text.size();
         if (reader.task) return;
-        append(header_line(task));
+        append(header_line(task), true);
         file_.sync_folder();
     }
 
@@ -29,15 +29,17 @@ public:
     void write(std::span<const Trial> events) override {
         std::string lines = unterminated_ ? "\n" : "";
         for (const Trial& event : events) lines += event_line(event);
-        append(lines);
+        // A written ask outlives a kill as it is, and one that a power cut takes costs no result.
+        append(lines, !std::all_of(events.begin(), events.end(), std::mem_fn(&Trial::pending)));
         unterminated_ = false;
     }
 
 private:
-    void append(const std::string& lines) {
+    void append(const std::string& lines, bool sync) {
         if (ragged_) file_.truncate(size_);
         ragged_ = true;
         file_.write_at(size_, lines);
+        if (sync) file_.sync();
         ragged_ = false;
         size_ += lines.size();
     }

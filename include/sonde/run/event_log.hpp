@@ -13,7 +13,7 @@ public:
 
     // The events saved so far. Called once, before any write.
     virtual std::vector<Trial> read() = 0;
-    // Saves them durably, or throws; the next write then takes the place of the failed one.
+    // Saves them, results durably, or throws; the next write then takes the place of the failed one.
     virtual void write(std::span<const Trial> events) = 0;
 };
 

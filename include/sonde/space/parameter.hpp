@@ -45,7 +45,7 @@ public:
     // Up to here, neighbouring integers stay apart in [0, 1], on a log scale too.
     static constexpr double count_limit = 1e13;
 
-    static Parameter range(Kind kind, std::string_view name, double low, double high, Spacing spacing) {
+    static Parameter range(Kind kind, std::string_view name, double low, double high, const Spacing& spacing) {
         Parameter made(kind, name, low, high);
         made.logarithmic_ = spacing.logarithmic;
         const auto require = [&](bool holds, const std::string& rule) {
@@ -245,11 +245,11 @@ private:
     std::vector<std::string> parent_labels_;
 };
 
-inline Parameter real(std::string_view name, double low, double high, Spacing spacing = {}) {
+inline Parameter real(std::string_view name, double low, double high, const Spacing& spacing = {}) {
     return Parameter::range(Parameter::Kind::real, name, low, high, spacing);
 }
 
-inline Parameter integer(std::string_view name, std::int64_t low, std::int64_t high, Spacing spacing = {}) {
+inline Parameter integer(std::string_view name, std::int64_t low, std::int64_t high, const Spacing& spacing = {}) {
     return Parameter::range(Parameter::Kind::integer, name, static_cast<double>(low), static_cast<double>(high),
                             spacing);
 }
