@@ -56,6 +56,30 @@ TEST_CASE("A version 1 journal opens") {
     CHECK(fixture_optimizer(file).pending().at(0).point.integer("depth") == 2);
 }
 
+TEST_CASE("A version 1 journal of a billion dimensions gives back its points") {
+    // From a separate implementation, in Python, of the generators as the manual defines them.
+    const std::array<std::int64_t, 5> indices{0, 5, 150, 123'456'789, 999'999'999};
+    const std::vector<std::vector<double>> expected{
+        {-0.7396633747544, -0.41625183852815, 0.43197678828562, 0.71710648221237, -0.40754468506257},
+        {0.12122773728538, 0.40337036458621, 0.023537771488545, 0.37942194564857, -0.58482280579236},
+        {0.9, 0.8, -0.6, -0.1, -0.9}};
+    const std::vector<sonde::Trial> trials = trials_in(journal_fixture("version1_huge.jsonl"));
+    REQUIRE(trials.size() == expected.size());
+    CHECK(trials[0].values == std::vector{1.5, -2.0});
+    for (std::size_t t = 0; t < trials.size(); ++t) {
+        for (std::size_t k = 0; k < indices.size(); ++k)
+            CHECK_THAT(trials[t].point[indices[k]], WithinAbs(expected[t][k], 1e-12));
+    }
+}
+
+TEST_CASE("Recorded values stand where a recipe is unknown or disagrees with them") {
+    for (const std::string kind : {"embedding", "from a later release"}) {
+        const std::string recipe = R"("id":4,"recipe":{"kind":")" + kind + R"(","integers":[1,2],"reals":[0.5]},)";
+        CHECK(same_trials(trials_in(with_replaced(journal_fixture(), "\"id\":4,", recipe)),
+                          trials_in(journal_fixture())));
+    }
+}
+
 TEST_CASE("The same events are written as the fixture has them, in a locale with decimal commas too") {
     struct Commas : std::numpunct<char> {
         char do_decimal_point() const override { return ','; }

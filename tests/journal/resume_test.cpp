@@ -35,6 +35,9 @@ TEST_CASE("A resumed run gives the points of an unbroken one") {
                             .at_most({{"b", 1}, {"d", 0.1}}, 1);
     check_resumes_exactly(unit_square(), {});
     check_resumes_exactly(mixed, {.seed = -3});
+    check_resumes_exactly(unit_square(), {.strategy = Bayes{}});
+    check_resumes_exactly(Space::box(8, 0, 1), {.strategy = Rembo{.dimension = 2, .embeddings = 2}});
+    check_resumes_exactly(Space::box(1'000'000'000, 0, 1), {.strategy = Rembo{.dimension = 2, .embeddings = 3}});
     check_resumes_exactly(Space::box(1'000'000'000, 0, 1), random_options());
     check_resumes_exactly(unit_square(), {.strategy = RememberingSearch{},
                                           .noise = Noise::known(0.1),

@@ -100,3 +100,57 @@ TEST_CASE("Known constraints that nothing meets are an error before any evaluati
         check_refused([&] { return optimize(never, space, minimize); }, {"no point meets the known constraints"});
     }
 }
+
+TEST_CASE("A fixed range stays exact while the other parameter is optimized") {
+    const sonde::Result result = sonde::optimize(square_bowl, {{2.5, 2.5}, {0, 1}}, sonde::minimize, {.budget = 20});
+    for (const sonde::Trial& trial : result.trials) CHECK(trial.point[0] == 2.5);
+    CHECK(result.best().point[1] == Approx(0.6).margin(1e-3));
+}
+
+TEST_CASE("A slope is followed to its bound, with no point evaluated twice") {
+    const sonde::Result result =
+        sonde::optimize([](const sonde::Point& x) { return x[0]; }, {{2, 3}}, sonde::minimize, {.budget = 30});
+    CHECK(result.best().value == 2);
+    CHECK(all_distinct(result.trials));
+}
+
+TEST_CASE("NaN, infinity and a throw fail their trials, and the optimum is still found") {
+    const auto flaky = [](const sonde::Trial& trial) {
+        if (trial.id == 6) throw std::runtime_error("no licence");
+        if (trial.id == 0 || trial.id == 8) return std::nan("");
+        return trial.id == 3 ? -std::numeric_limits<double>::infinity() : square_bowl(trial.point);
+    };
+    const sonde::Result result = sonde::optimize(flaky, unit_square(), sonde::minimize, {.budget = 40});
+    CHECK(result.count(sonde::Trial::Status::failed) == 4);
+    CHECK(result.trials[0].error == "the objective returned NaN");
+    CHECK(result.trials[3].error == "the objective returned -inf");
+    CHECK(result.trials[6].error == "no licence");
+    CHECK(result.best().value < 1e-4);
+}
+
+TEST_CASE("Four asks with no tell between them are well apart, and may be told in any order") {
+    sonde::Optimizer optimizer(unit_square(), sonde::minimize);
+    for (int round = 0; round < 3; ++round) {
+        const std::vector<sonde::Trial> batch = optimizer.ask(4);
+        for (std::size_t i = 0; i < 4; ++i) {
+            for (std::size_t j = 0; j < i; ++j) {
+                CAPTURE(round, i, j);
+                CHECK((batch[i].point.vector() - batch[j].point.vector()).norm() > (round == 0 ? 0.05 : 0.005));
+            }
+        }
+        for (const std::size_t i : {2U, 0U, 3U, 1U}) optimizer.tell(batch[i], square_bowl(batch[i].point));
+    }
+    CHECK(optimizer.pending().empty());
+}
+
+TEST_CASE("A small feasible region is found, and until then there is no best") {
+    sonde::Optimizer optimizer(unit_square(), sonde::minimize, {.budget = 40});
+    while (!optimizer.result().feasible()) {
+        CHECK_THROWS_AS(optimizer.result().best(), std::runtime_error);
+        const std::optional<sonde::Trial> trial = optimizer.ask();
+        REQUIRE(trial);
+        const sonde::Point& x = trial->point;
+        optimizer.tell(*trial, {.value = square_bowl(x), .constraints = {std::hypot(x[0] - 0.8, x[1] - 0.8) - 0.1}});
+    }
+    CHECK(optimizer.result().best().constraints[0] <= 0);
+}

@@ -1,7 +1,7 @@
 // Takes a point to another process, and back, as a recipe.
 #pragma once
 
-#include <sonde/space/point.hpp>
+#include <sonde/embedding/restore.hpp>
 
 namespace sonde::detail {
 
@@ -10,7 +10,7 @@ inline std::shared_ptr<const Coordinates> lazy_source(const Recipe& recipe) {
     if (recipe.kind == UniformCoordinates::kind && recipe.integers.size() == 2) {
         return std::make_shared<UniformCoordinates>(recipe.integers[0], recipe.integers[1]);
     }
-    return nullptr;
+    return restore_coordinates(recipe);
 }
 
 inline Recipe values_recipe(const Point& point) { return {.kind = StoredCoordinates::kind, .reals = point.values()}; }
