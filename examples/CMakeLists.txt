@@ -1,6 +1,11 @@
 # Every NAME.cpp here and every C++ block of the manual is a program, and a test that it runs.
 add_custom_target(examples)
 
+# By default Open MPI refuses to run as root or on fewer cores than ranks, and looks for a network.
+set(on_four_ranks ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+                  ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4)
+
 # A program names what else it links in a "// Libraries:" line, and is left out where one of them is missing.
 function(add_example name source)
     file(STRINGS ${source} library_names REGEX "^// Libraries: ")

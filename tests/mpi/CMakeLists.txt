@@ -1,6 +1,3 @@
-if(NOT "*" IN_LIST SONDE_TEST_FOLDERS AND NOT "mpi" IN_LIST SONDE_TEST_FOLDERS)
-    return()
-endif()
 if(NOT MPI_FOUND)
     leave_out("the test on real ranks" MPI)
     return()

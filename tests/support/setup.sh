@@ -33,6 +33,6 @@ configure() {
 # run_tests NAME [CMAKE_OPTION...] builds the tests in build/NAME and runs them.
 run_tests() {
     configure "$@" -DSONDE_TESTS=ON
-    cmake --build "$root/build/$1" --parallel "$cores" --target sonde_tests
+    cmake --build "$root/build/$1" --parallel "$cores" --target tests
     ctest --test-dir "$root/build/$1/tests" --parallel "$cores" --output-on-failure --no-tests=error --timeout 600
 }
