@@ -97,9 +97,9 @@ TEST_CASE("The best is feasible, and the front and its hypervolume follow each d
 
 TEST_CASE("An optimizer may be shared between threads") {
     sonde::Optimizer optimizer(unit_square(), sonde::minimize, {.budget = 60, .strategy = RememberingSearch{}});
-    std::vector<std::thread> threads;
-    for (int i = 0; i < 4; ++i) {
-        threads.emplace_back([&] {
+    std::array<std::thread, 4> threads;
+    for (std::thread& thread : threads) {
+        thread = std::thread([&] {
             while (const auto trial = optimizer.ask()) optimizer.tell(*trial, std::ssize(optimizer.result().trials));
         });
     }
