@@ -37,7 +37,7 @@ TEST_CASE("the product agrees with Eigen's in every shape") {
 
 TEST_CASE("the factor, its solves and its inverse agree with Eigen's") {
     using namespace sonde;
-    const Index size = detail::padded(GENERATE(1, 8, 12, 20, 40, 68, 132, 424));
+    const Index size = detail::padded(GENERATE(1, 8, 12, 20, 40, 68, 132, 520));
     CAPTURE(size);
     Matrix factor = definite_matrix(size);
     const Eigen::LLT<Matrix> expected(factor);
@@ -60,6 +60,9 @@ TEST_CASE("the factor, its solves and its inverse agree with Eigen's") {
     Matrix upper = Matrix::Zero(size, size);
     detail::invert_transposed(detail::corner(upper), detail::corner(factor), size);
     CHECK(matrices::gap(upper.transpose() * given.transpose(), solved) < 1e-13);
+    const Matrix square = upper * upper.transpose();
+    detail::negate_square(detail::corner(upper), size);
+    CHECK(matrices::gap(lower_part(upper), lower_part(-square)) < 1e-15);
 }
 
 TEST_CASE("a matrix that is not positive definite is found out, wherever the fault is") {

@@ -8,7 +8,7 @@
 
 namespace sonde::detail {
 
-// The factor of this many takes 5 GB, and fitting three times that.
+// The factor of this many takes 5 GB, and fitting twice that.
 inline constexpr Index observation_limit = 25'000;
 
 // A vector argument. Eigen alone would read {3, 1} as three uninitialized numbers.

@@ -19,8 +19,8 @@ namespace detail {
 
 // Matrices that one fit reuses from step to step.
 struct GradientScratch {
-    Matrix inverse_factor;
     Matrix pair_weights;
+    Matrix inverse;  // for leave-one-out alone
 };
 
 inline void invert_factor(const Matrix& factor, Matrix& upper) {
@@ -33,7 +33,7 @@ template <class K>
 void sum_gradient(const Posterior<K>& posterior, Matrix& pairs, double* kernel_gradient, double& noise_gradient) {
     const Output weights = corner(pairs);
     for (Index j = 0; j < pairs.rows(); ++j) {
-        for (Index i = j / block * block; i < j; ++i) weights(i, j) = 0;
+        std::fill_n(&weights(0, j), j, 0.0);
         weights(j, j) *= j < posterior.size() ? 0.5 : 0;
     }
     posterior.gradient(pairs, kernel_gradient, noise_gradient);
@@ -46,14 +46,12 @@ void likelihood_gradient(const Posterior<K>& posterior, GradientScratch& scratch
     const Index size = posterior.factor().rows();
     const double* weights = posterior.weights().data();
     Matrix& pairs = scratch.pair_weights;
-    invert_factor(posterior.factor(), scratch.inverse_factor);
-    pairs.setZero(size, size);
+    invert_factor(posterior.factor(), pairs);
+    negate_square(corner(pairs), size);
     for (Index j = 0; j < size; ++j) {
         const Index top = j / block * block;
         add_multiple(&pairs(top, j), weights[j] / posterior.scale(), weights + top, size - top);
     }
-    const Output upper = corner(scratch.inverse_factor);
-    subtract_product(corner(pairs), upper, upper, {size, size, size, true, true});
     sum_gradient(posterior, pairs, kernel_gradient, noise_gradient);
 }
 
@@ -87,9 +85,9 @@ template <class K>
 double leave_one_out_gradient(const Posterior<K>& posterior, GradientScratch& scratch, double* kernel_gradient,
                               double& noise_gradient) {
     const Index size = posterior.factor().rows();
-    Matrix &upper = scratch.inverse_factor, &pairs = scratch.pair_weights;
-    invert_factor(posterior.factor(), upper);
-    const LeaveOneOut held_out = leave_one_out(posterior, upper);
+    Matrix &inverse = scratch.inverse, &pairs = scratch.pair_weights;
+    invert_factor(posterior.factor(), inverse);
+    const LeaveOneOut held_out = leave_one_out(posterior, inverse);
     Vector solved = Vector::Zero(size), spread = Vector::Zero(size);
     for (Index i = 0; i < posterior.size(); ++i) {
         solved[i] = posterior.targets()[i] - held_out.mean[i];
@@ -98,17 +96,21 @@ double leave_one_out_gradient(const Posterior<K>& posterior, GradientScratch& sc
     solve_forward(posterior.factor(), solved.data());
     solve_backward(posterior.factor(), solved.data());
 
+    // Makes it whole, and scales its columns. Its sign is lost in the product.
+    negate_square(corner(inverse), size);
+    for (Index j = 0; j < size; ++j) {
+        for (Index i = j; i < size; ++i) {
+            const double entry = inverse(i, j);
+            inverse(i, j) = entry * spread[j];
+            inverse(j, i) = entry * spread[i];
+        }
+    }
     pairs.setZero(size, size);
-    subtract_product(corner(pairs), corner(upper), corner(upper), {size, size, size, true, true});
-    Matrix& scaled_inverse = upper;
-    for (Index j = 0; j < size; ++j)
-        for (Index i = 0; i < size; ++i) scaled_inverse(i, j) = (i < j ? pairs(j, i) : pairs(i, j)) * spread[j];
-    pairs.setZero();
     for (Index j = 0; j < size; ++j) {
         add_multiple(&pairs(0, j), solved[j], posterior.weights().data(), size);
         add_multiple(&pairs(0, j), posterior.weights()[j], solved.data(), size);
     }
-    subtract_product(corner(pairs), corner(scaled_inverse), corner(scaled_inverse), {size, size, size, true});
+    subtract_product(corner(pairs), corner(inverse), corner(inverse), {size, size, size, true});
     sum_gradient(posterior, pairs, kernel_gradient, noise_gradient);
     return held_out.log_probability;
 }

@@ -65,6 +65,25 @@ inline void invert_transposed(Output upper, Input factor, Index size) {  // NOLI
     solve_rows(upper.at(0, head), head, factor.at(head, head), tail);
 }
 
+// Replaces U, which is zero below its diagonal, with the lower triangle of -U Uᵀ.
+inline void negate_square(Output upper, Index size) {  // NOLINT(misc-no-recursion)
+    if (size <= block) {
+        double copy[block * block];  // NOLINT(*-c-arrays)
+        for (Index j = 0; j < block; ++j) {
+            for (Index i = 0; i < block; i += Pack::size) {
+                Pack::load(&upper(i, j)).store(copy + i + j * block);
+                Pack(0).store(&upper(i, j));
+            }
+        }
+        return subtract_product(upper, {copy, block}, {copy, block}, {block, block, block});
+    }
+    const Index head = padded(size / 2), tail = size - head;
+    subtract_product(upper.at(head, 0), upper.at(head, head), upper.at(0, head), {tail, head, tail, false, true});
+    negate_square(upper, head);
+    subtract_product(upper, upper.at(0, head), upper.at(0, head), {head, head, tail, true});
+    negate_square(upper.at(head, head), tail);
+}
+
 // x ← L⁻¹ x
 inline void solve_forward(const Matrix& lower, double* x) {
     const Input factor = corner(lower);
