@@ -5,7 +5,7 @@
 #include "lp_solve.hpp"
 
 #include <cstdio>
-#include <cstdlib>
+#include <string>
 
 int main(int argc, char** argv) {
     const std::int64_t seed = argc > 1 ? std::stoll(argv[1]) : 0;
@@ -36,5 +36,7 @@ int main(int argc, char** argv) {
         std::printf(" %9d\n", static_cast<int>(result.count(sonde::Trial::Status::failed)));
     };
     tune("random search", sonde::RandomSearch{});
+    tune("REMBO, categorical",
+         sonde::Rembo{.dimension = 5, .embeddings = 4, .kernel = sonde::RemboKernel::categorical});
     tune("default strategy", sonde::Options{}.strategy);
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sonde/gp/hyperparameter.hpp>
+#include <utility>
 
 namespace sonde {
 
