@@ -1,0 +1,72 @@
+// The top of a report: how the run went, and which point to use.
+#pragma once
+
+#include <sonde/report/columns.hpp>
+#include <sonde/report/section.hpp>
+
+namespace sonde::detail::report {
+
+inline std::string fact(const std::string& name, const std::string& value) {
+    return element("div", element("dt", name) + element("dd", value));
+}
+
+inline std::string count_fact(const std::string& name, std::int64_t count) {
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    return fact(name, digits);
+}
+
+inline std::string facts(const Result& result, const std::vector<Trial>& optimal) {
+    const std::vector<Direction>& directions = result.task.directions;
+    std::string all = directions.size() > 1 ? count_fact("on the front", std::ssize(optimal))
+                                            : fact(directions[0] == minimize ? "lowest value" : "highest value",
+                                                   optimal.empty() ? "none" : number(optimal[0].value, 8));
+    all += count_fact("trials", std::ssize(result.trials));
+    std::map<std::string, std::int64_t> counts;
+    for (const Trial& trial : result.trials) {
+        if (!trial.feasible()) ++counts[status_of(trial)];
+        if (trial.added) ++counts["earlier results"];
+    }
+    for (const auto& [name, count] : counts) all += count_fact(name, count);
+    all += count_fact("parameters", result.task.space.size());
+
+    std::string note = result.stop_reason == StopReason::none ? "The run has not ended" : "Why it stopped: ";
+    if (result.stop_reason != StopReason::none) note += describe(result.stop_reason);
+    note += result.stop_message.empty() ? "." : " (" + escaped(result.stop_message) + ").";
+    const auto failure = std::find_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::failed));
+    if (failure != result.trials.end()) note += " The first failure: " + element("q", escaped(failure->error));
+    return element("dl", all) + element("p", note) + '\n';
+}
+
+// For one objective, and a run with a feasible trial.
+inline std::string choice(const Study& study) {
+    const Trial best = study.result.best();
+    const Recommendation& leader = study.model.leader();
+    const bool noisy = study.model.noisy();
+    const auto row = [&](const std::string& tag, const std::string& name, const std::string& observed,
+                         const std::string& recommended) {
+        return element("tr", element("th", name) + element(tag, observed) + (noisy ? element(tag, recommended) : ""));
+    };
+    std::string rows = noisy ? row("th", "", "best observed", "recommended") : "";
+    rows += row("td", "trial", std::to_string(best.id), std::to_string(leader.trial));
+    rows += row("td", "value", number(best.value, 10), number(leader.value) + " &#177; " + number(leader.deviation, 2));
+    const Space& space = study.result.task.space;
+    const std::vector<std::int64_t> listed = listed_parameters(space, study.importances, shown_limit);
+    for (const std::int64_t i : listed) {
+        const auto setting = [&](const Point& point) {
+            return !point.active(i)        ? "not used"
+                   : space[i].count() == 0 ? number(point[i], 9)
+                                           : escaped(point.label(i));
+        };
+        rows += row("td", escaped(space.name(i)), setting(best.point), setting(leader.point));
+    }
+    std::string note = noisy ? "The values have noise of about " + number(study.model.noise_deviation(), 2) +
+                                   ", so the best one was partly luck. Use the recommended point: its value is the "
+                                   "model's estimate, with one standard deviation."
+                             : "The model sees no noise, so the best trial is also the recommended one.";
+    if (std::ssize(listed) < space.size()) note += " Only " + std::to_string(listed.size()) + " parameters are shown.";
+    return section(noisy ? "The best and the recommended point" : "The best point", note,
+                   element("table class=\"point\"", rows), "scroll");
+}
+
+}  // namespace sonde::detail::report

@@ -1,0 +1,101 @@
+// The section that shows the model along one parameter at a time, with its uncertainty and the data.
+#pragma once
+
+#include <sonde/report/section.hpp>
+
+namespace sonde::detail::report {
+
+struct Slice {
+    Slice(const Study& study, std::int64_t parameter) : axis(parameter) {
+        constexpr int steps = 100;
+        std::vector<Point> points;
+        for (int i = 0; i <= steps; ++i) points.push_back(moved(study.centre(), axis, static_cast<double>(i) / steps));
+        for (std::size_t i = 0; const Forecast& forecast : study.model.predict_all(points)) {
+            const double at = points[i++][axis];
+            if (!median.empty() && median.back().x == at) continue;
+            median.push_back({at, forecast.value});
+            low.push_back({at, forecast.low});
+            high.push_back({at, forecast.high});
+        }
+    }
+
+    std::int64_t axis;
+    Spots median, low, high;
+};
+
+// One scale for all the slices, so that a flat one looks flat. A band may leave it.
+inline Axis slice_axis(const Study& study, const std::vector<Slice>& slices) {
+    std::vector<double> medians{study.model.leader().value};
+    for (const Slice& slice : slices)
+        for (const Spot& spot : slice.median) medians.push_back(spot.y);
+    medians = bulk(medians, study.direction);
+    if (medians.empty() || spans_decades(medians)) return value_axis(study.name, medians, study.direction);
+    const double room = (medians.back() - medians.front()) / 4 + 2 * study.model.noise_deviation();
+    double low = medians.front(), high = medians.back();
+    for (const Slice& slice : slices) {
+        for (const Spot& spot : slice.low) low = std::clamp(spot.y, medians.front() - room, low);
+        for (const Spot& spot : slice.high) high = std::clamp(spot.y, high, medians.back() + room);
+    }
+    return linear_axis(study.name, low, high, 0.05);
+}
+
+// Whether the trial is close to the slice in the other parameters, each weighed by its importance.
+inline bool near_slice(const Study& study, const Trial& trial, std::int64_t axis) {
+    double distance = 0;
+    for (const Importance& one : study.importances) {
+        if (one.index == axis) continue;
+        const double gap = trial.point.unit(one.index) - study.centre().unit(one.index);
+        distance += one.share * (gap != 0 && trial.point.space()[one.index].unordered() ? 1 : gap * gap);
+        if (distance > 1e-3) return false;
+    }
+    return true;
+}
+
+inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& values, Size size) {
+    const Space& space = study.result.task.space;
+    Plot plot(legible(space.name(slice.axis), 32), parameter_axis(space, slice.axis), values, size);
+    if (space[slice.axis].unordered()) {
+        std::vector<Spots> intervals;
+        for (std::size_t i = 0; i < slice.low.size(); ++i) intervals.push_back({slice.low[i], slice.high[i]});
+        plot.lines(intervals, "line blue", "95%");
+        plot.marks(slice.median, diamond, "blue", "model");
+    } else {
+        plot.line(slice.median, "blue", "model");
+        plot.band(slice.low, slice.high, "blue", "95%");
+    }
+    Spots near, far, failed;
+    for (const Trial& trial : study.result.trials) {
+        const Spot spot{trial.point[slice.axis], value_of(trial, study.objective), trial.id};
+        if (!trial.point.active(slice.axis)) continue;
+        const bool sampled = trial.id % trial_stride(study.result) == 0;
+        if (trial.failed() && sampled) failed.push_back(spot);
+        if (!values.holds(spot.y)) continue;
+        if (near_slice(study, trial, slice.axis)) {
+            near.push_back(spot);
+        } else if (sampled) {
+            far.push_back(spot);
+        }
+    }
+    plot.marks(far, dot, "faint");
+    plot.marks(near, dot, "plain", "trial");
+    plot.marks(failed, cross, "red", "failed");
+    const Recommendation& leader = study.model.leader();
+    plot.marks({{leader.point[slice.axis], leader.value, leader.trial}}, star, "orange");
+    return plot;
+}
+
+inline std::string slices(const Study& study) {
+    std::vector<Slice> all;
+    for (const std::int64_t axis : study.movable(9)) all.emplace_back(study, axis);
+    const Axis values = slice_axis(study, all);
+    const bool small = all.size() == 3 || all.size() > 4;
+    std::string plots;
+    for (const Slice& slice : all) plots += figure(slice_plot(study, slice, values, small ? Size{300, 230} : Size{}));
+    return section("One parameter at a time" + of_objective(study),
+                   "The model's prediction and its 95% interval, with the other parameters held at the " +
+                       study.centre_name() +
+                       " point (the star). Faint trials differ in those others, so they need not lie on the curve.",
+                   plots, small ? "plots small" : "plots");
+}
+
+}  // namespace sonde::detail::report
