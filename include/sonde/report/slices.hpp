@@ -43,6 +43,7 @@ inline Axis slice_axis(const Study& study, const std::vector<Slice>& slices) {
 inline bool near_slice(const Study& study, const Trial& trial, std::int64_t axis) {
     double distance = 0;
     for (const Importance& one : study.importances) {
+        if (one.share < 1e-4) break;
         if (one.index == axis) continue;
         const double gap = trial.point.unit(one.index) - study.centre().unit(one.index);
         distance += one.share * (gap != 0 && trial.point.space()[one.index].unordered() ? 1 : gap * gap);
@@ -63,22 +64,18 @@ inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& value
         plot.line(slice.median, "blue", "model");
         plot.band(slice.low, slice.high, "blue", "95%");
     }
-    Spots near, far, failed;
-    for (const Trial& trial : study.result.trials) {
+    Spots far;
+    const auto where = [&](const Trial& trial) -> std::optional<Spot> {
         const Spot spot{trial.point[slice.axis], value_of(trial, study.objective), trial.id};
-        if (!trial.point.active(slice.axis)) continue;
-        const bool sampled = trial.id % trial_stride(study.result) == 0;
-        if (trial.failed() && sampled) failed.push_back(spot);
-        if (!values.holds(spot.y)) continue;
-        if (near_slice(study, trial, slice.axis)) {
-            near.push_back(spot);
-        } else if (sampled) {
-            far.push_back(spot);
-        }
-    }
+        if (!trial.point.active(slice.axis) || (trial.done() && !values.holds(spot.y))) return std::nullopt;
+        if (trial.feasible() && near_slice(study, trial, slice.axis)) return spot;
+        if (trial.id % trial_stride(study.result) != 0) return std::nullopt;
+        if (!trial.feasible()) return spot;
+        far.push_back(spot);
+        return std::nullopt;
+    };
+    mark_trials(plot, study.result.trials, where, "plain");
     plot.marks(far, dot, "faint");
-    plot.marks(near, dot, "plain", "trial");
-    plot.marks(failed, cross, "red", "failed");
     const Recommendation& leader = study.model.leader();
     plot.marks({{leader.point[slice.axis], leader.value, leader.trial}}, star, "orange");
     return plot;
