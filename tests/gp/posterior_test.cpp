@@ -49,7 +49,7 @@ TEST_CASE("mean, covariance, likelihood and gradient agree with scikit-learn") {
 }
 
 TEST_CASE("every size of data and of queries gives the textbook's answer") {
-    const auto [size, count] = GENERATE(table<Index, Index>({{1, 1}, {7, 0}, {8, 9}, {33, 125}, {260, 365}}));
+    const auto [size, count] = GENERATE(table<Index, Index>({{1, 1}, {7, 2}, {8, 9}, {33, 125}, {260, 365}}));
     CAPTURE(size, count);
     const sonde::Matern52 kernel({0.5, 1.5}, 2);
     const Matrix x = matrices::uniform(size, 2), queries = matrices::uniform(count, 2, 1);
@@ -164,6 +164,7 @@ TEST_CASE("samples have the posterior's mean and covariance, and follow their se
     CHECK(model.sample(queries, 2, 3) != model.sample(queries, 2, 4));
     CHECK(model.sample(queries, 0).cols() == 0);
     CHECK(model.sample(Matrix(0, 2), 2).rows() == 0);
+    CHECK(model.predict(Matrix(0, 2)).mean.size() == 0);
 }
 
 TEST_CASE("samples pass through exact observations, even on a dense grid") {

@@ -146,18 +146,32 @@ struct Pointwise {
         }
     }
 
+    // The memo is k(x, x), which is its own derivative by the log variance.
+    void matrix_with_memo(const Matrix& x, Matrix& out, Matrix& memo) const { out = lower_matrix(x, memo); }
+
     void gradient(const Matrix& x, const Matrix& weights, double* out) const {
+        gradient_from_memo(x, weights, Matrix(), out);
+    }
+
+    void gradient_from_memo(const Matrix& x, const Matrix& weights, const Matrix& memo, double* out) const {
         Pointwise moved = *this;
-        Matrix above = Matrix::Zero(x.rows(), x.rows()), below = above;
+        Matrix above, below;
         for (Hyperparameter* one : moved.hyperparameters()) {
+            if (one == &moved.variance) break;
             const double value = one->value;
             one->value = value * std::exp(log_step);
-            moved.matrix(x, x, above);
+            moved.lower_matrix(x, above);
             one->value = value * std::exp(-log_step);
-            moved.matrix(x, x, below);
+            moved.lower_matrix(x, below);
             one->value = value;
             *out++ = weights.cwiseProduct(above - below).sum() / (2 * log_step);
         }
+        *out = weights.cwiseProduct(memo.size() > 0 ? memo : lower_matrix(x, above)).sum();
+    }
+
+    const Matrix& lower_matrix(const Matrix& x, Matrix& out) const {
+        matrix(x, x, out.setZero(x.rows(), x.rows()));
+        return out;
     }
 
     // The weights of exact data are huge, and would magnify the rounding errors of a shorter step in a hyperparameter.
