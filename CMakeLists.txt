@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.22...3.25)
 project(sonde VERSION 0.1.0 DESCRIPTION "Bayesian optimization in C++20" LANGUAGES CXX)
 
 option(SONDE_TESTS "Build the tests" OFF)
@@ -89,7 +89,8 @@ find_package(nlohmann_json 3.10 QUIET)
 if(NOT nlohmann_json_FOUND)
     message(STATUS "Sonde: nlohmann/json is not installed, fetching it")
     set(JSON_SystemInclude ON CACHE BOOL "")
-    FetchContent_Declare(json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.11.3 GIT_SHALLOW ON)
+    FetchContent_Declare(json URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
+                         URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
     FetchContent_MakeAvailable(json)
 endif()
 
