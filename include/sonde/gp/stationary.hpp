@@ -58,7 +58,7 @@ class Stationary {
 public:
     // Until it meets data, a kernel made with no length scales holds one, which each dimension then copies. A
     // deque grows without moving its elements, so references to them stay valid.
-    std::deque<Hyperparameter> length_scales{{.name = "length_scale"}};
+    std::deque<Hyperparameter> length_scales{length_scale_of(1)};
     Hyperparameter variance{.name = "variance", .least = 1e-6, .most = 1e8};
 
     Stationary() = default;
@@ -74,7 +74,7 @@ public:
 
     explicit Stationary(const Vector& scales, double signal_variance = 1) : layout_(Layout::separate) {
         length_scales.clear();
-        for (const double scale : scales) length_scales.push_back({.name = "length_scale", .value = scale});
+        for (const double scale : scales) length_scales.push_back(length_scale_of(scale));
         variance.value = signal_variance;
         for (const Hyperparameter* one : hyperparameters()) one->require_positive();
     }
@@ -178,6 +178,11 @@ public:
 private:
     using Pack = detail::Pack;
     enum class Layout { unsized, shared, separate };
+
+    // Under a large variance, an idle input still adds noise until its length scale is very long.
+    static Hyperparameter length_scale_of(double value) {
+        return {.name = "length_scale", .value = value, .most = 1e5};
+    }
 
     // Columns are taken four at a time, so that four chains of arithmetic overlap.
     static constexpr int width = 4;

@@ -21,8 +21,11 @@ const sonde::Matrix& data() {
     return rows;
 }
 
-sonde::Matrix inputs(sonde::Index size) { return data().topLeftCorner(size, dimension); }
-sonde::Vector outputs(sonde::Index size) { return data().col(dimension).head(size); }
+// Of the training set of that number.
+sonde::Matrix inputs(sonde::Index size, sonde::Index set = 0) { return data().block(set * size, 0, size, dimension); }
+sonde::Vector outputs(sonde::Index size, sonde::Index set = 0) {
+    return data().col(dimension).segment(set * size, size);
+}
 
 template <class Kernel>
 void likelihood(benchmark::State& state) {
@@ -36,9 +39,9 @@ void likelihood(benchmark::State& state) {
     }
 }
 
-sonde::GaussianProcess<> fitted(sonde::Index size) {
+sonde::GaussianProcess<> fitted(sonde::Index size, sonde::Index set = 0) {
     sonde::GaussianProcess<> model;
-    model.fit(inputs(size), outputs(size));
+    model.fit(inputs(size, set), outputs(size, set));
     return model;
 }
 
@@ -46,13 +49,17 @@ void fit(benchmark::State& state) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(fitted(state.range()));
 }
 
+// The error of one small training set is mostly luck, so it is a mean over as many as 1,000 rows make.
 void predict(benchmark::State& state) {
-    static std::map<sonde::Index, sonde::GaussianProcess<>> models;
-    if (!models.contains(state.range())) models.emplace(state.range(), fitted(state.range()));
+    static std::map<sonde::Index, std::vector<sonde::GaussianProcess<>>> cache;
+    const sonde::Index size = state.range(), sets = std::max<sonde::Index>(1000 / size, 1);
+    std::vector<sonde::GaussianProcess<>>& models = cache[size];
+    while (std::ssize(models) < sets) models.push_back(fitted(size, std::ssize(models)));
     const sonde::Matrix x = data().bottomLeftCorner(queries, dimension);
-    sonde::Prediction prediction;
-    while (state.KeepRunning()) prediction = models[state.range()].predict(x);
-    state.counters["error"] = (prediction.mean - data().col(dimension + 1).tail(queries)).norm() / std::sqrt(queries);
+    while (state.KeepRunning()) benchmark::DoNotOptimize(models.front().predict(x));
+    double errors = 0;
+    for (const auto& model : models) errors += (model.predict(x).mean - data().col(dimension + 1).tail(queries)).norm();
+    state.counters["error"] = errors / std::sqrt(queries) / static_cast<double>(sets);
 }
 
 void sizes(benchmark::internal::Benchmark* timed) { timed->Arg(100)->Arg(300)->Arg(1000)->Arg(2000); }

@@ -31,10 +31,6 @@ def report(peer, name, work, prepare=tuple):
     print(json.dumps({"peer": peer, "name": name, "seconds": min(times)} | results), flush=True)
 
 
-def error_of(mean):
-    return {"error": math.sqrt(np.mean((mean - TRUTH) ** 2))}
-
-
 class Torch(gpytorch.models.ExactGP):
     """Its raw parameters are logarithms, so that its gradient is the others'."""
 
@@ -86,31 +82,47 @@ def time_likelihood(x, y, kernel):
         report("LAPACK", str(size), with_lapack, lambda: [covariance.copy(order="F")])
 
 
-def time_fit(x, y):
-    """Each peer climbs once with L-BFGS, on standardized outputs, to its default tolerance."""
-    scikit = GaussianProcessRegressor(ConstantKernel() * Matern([1.0] * 10, nu=2.5) + WhiteKernel(), normalize_y=True)
-    model = None
+def fit_scikit(x, y):
+    kernel = ConstantKernel() * Matern([1.0] * 10, nu=2.5) + WhiteKernel()
+    model = GaussianProcessRegressor(kernel, normalize_y=True).fit(x, y)
+    return lambda: model.predict(QUERIES, return_std=True)[0]
 
-    def fit_scikit():
-        scikit.fit(x, y)
-        return {}
 
-    def fit_torch():
-        nonlocal model
-        model = Torch(x, (y - y.mean()) / y.std(), "matern52", gpytorch.means.ConstantMean())
-        torch.optim.LBFGS(model.parameters(), max_iter=200, line_search_fn="strong_wolfe").step(model.loss)
-        return {}
+def fit_torch(x, y):
+    model = Torch(x, (y - y.mean()) / y.std(), "matern52", gpytorch.means.ConstantMean())
+    torch.optim.LBFGS(model.parameters(), max_iter=200, line_search_fn="strong_wolfe").step(model.loss)
 
-    def predict_torch():
-        # In batches, which are quicker than all at once.
+    def predict():
+        # In batches, so that it never forms the covariance of all the queries.
         with torch.no_grad():
             batches = [(one.mean, one.variance) for one in map(model.eval(), torch.tensor(QUERIES).split(500))]
-        return error_of(torch.cat([mean for mean, _ in batches]).numpy() * y.std() + y.mean())
+        return torch.cat([mean for mean, _ in batches]).numpy() * y.std() + y.mean()
 
-    report("scikit-learn", f"fit/{len(y)}", fit_scikit)
-    report("scikit-learn", f"predict/{len(y)}", lambda: error_of(scikit.predict(QUERIES, return_std=True)[0]))
-    report("GPyTorch", f"fit/{len(y)}", fit_torch)
-    report("GPyTorch", f"predict/{len(y)}", predict_torch)
+    return predict
+
+
+def training_set(size, index=0):
+    rows = DATA[index * size : (index + 1) * size]
+    return rows[:, :10].copy(), rows[:, 10].copy()
+
+
+def time_fit(peer, fit, size):
+    """`fit` climbs once with L-BFGS on standardized outputs, and returns a function that predicts the queries."""
+    predictors = [fit(*training_set(size, index)) for index in range(1, 1000 // size)]
+    first = []
+
+    def fit_first():
+        first[:] = [fit(*training_set(size))]
+        return {}
+
+    report(peer, f"fit/{size}", fit_first)
+    error = np.mean([math.sqrt(np.mean((predict() - TRUTH) ** 2)) for predict in first + predictors])
+
+    def predict_first():
+        first[0]()
+        return {"error": error}
+
+    report(peer, f"predict/{size}", predict_first)
 
 
 def main(job, *sizes):
@@ -118,12 +130,12 @@ def main(job, *sizes):
     torch.set_default_dtype(torch.float64)
     with gpytorch.settings.max_cholesky_size(10**6), gpytorch.settings.debug(False):
         for size in map(int, sizes):
-            x, y = DATA[:size, :10].copy(), DATA[:size, 10].copy()
             if job == "fit":
-                time_fit(x, y)
+                time_fit("scikit-learn", fit_scikit, size)
+                time_fit("GPyTorch", fit_torch, size)
             else:
-                time_likelihood(x, y, "matern52")
-                time_likelihood(x, y, "squared_exponential")
+                time_likelihood(*training_set(size), "matern52")
+                time_likelihood(*training_set(size), "squared_exponential")
 
 
 if __name__ == "__main__":
