@@ -1,6 +1,3 @@
-if(NOT MPI_FOUND)
-    leave_out("the test on real ranks" MPI)
-    return()
 endif()
 
 add_executable(mpi_ranks ranks.cpp)
