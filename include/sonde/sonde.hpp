@@ -4,5 +4,6 @@
 #include <sonde/gp/gaussian_process.hpp>
 #include <sonde/run/optimize.hpp>
 #include <sonde/run/warm_start.hpp>
+#include <sonde/strategy/auto.hpp>
 #include <sonde/strategy/bayes.hpp>
 #include <sonde/strategy/rembo.hpp>

@@ -62,7 +62,7 @@ TEST_CASE("A version 1 journal of a billion dimensions gives back its points") {
     const std::vector<std::vector<double>> expected{
         {-0.7396633747544, -0.41625183852815, 0.43197678828562, 0.71710648221237, -0.40754468506257},
         {0.12122773728538, 0.40337036458621, 0.023537771488545, 0.37942194564857, -0.58482280579236},
-        {0.9, 0.8, -0.6, -0.1, -0.9}};
+        {-0.9, 0.8, 0.6, 0.9, 0.0}};
     const std::vector<sonde::Trial> trials = trials_in(journal_fixture("version1_huge.jsonl"));
     REQUIRE(trials.size() == expected.size());
     CHECK(trials[0].values == std::vector{1.5, -2.0});

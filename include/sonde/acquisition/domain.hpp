@@ -31,6 +31,26 @@ struct Domain {
         return std::count(discrete.begin(), discrete.end(), nullptr) == dimension();
     }
 
+    // Those with an order and more than one value.
+    [[nodiscard]] std::vector<Index> ordered_axes() const {
+        std::vector<Index> axes;
+        for (Index d = 0; d < dimension(); ++d)
+            if (!unordered(d) && box.low[d] < box.high[d]) axes.push_back(d);
+        return axes;
+    }
+
+    // The part within `radius` of `centre` along each ordered axis, or within one step if that is more.
+    [[nodiscard]] Domain around(const Vector& centre, double radius) const {
+        Domain part = *this;
+        for (const Index d : ordered_axes()) {
+            const double reach =
+                steps(d) ? std::max<double>(radius, 1 / static_cast<double>(steps(d)->count())) : radius;
+            part.box.low[d] = std::max<double>(box.low[d], centre[d] - reach);
+            part.box.high[d] = std::min<double>(box.high[d], centre[d] + reach);
+        }
+        return part;
+    }
+
     // Clips and snaps `x`. False if no allowed point came of it.
     bool settle(Vector& x) const {
         for (Index d = 0; d < dimension(); ++d) {

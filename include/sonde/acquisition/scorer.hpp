@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <sonde/acquisition/acquisitions.hpp>
+#include <sonde/acquisition/frame.hpp>
 #include <sonde/gp/any_kernel.hpp>
 #include <sonde/gp/joint.hpp>
 #include <sonde/gp/posterior.hpp>
@@ -51,14 +52,20 @@ public:
     // Gradients are then forward differences.
     void see_through(Features features) { features_ = std::move(features); }
 
+    // The posteriors are over the frame's coordinates, and are trusted up to `trust` times its radius.
+    void confine_to(const Frame& frame, double trust) {
+        frame_ = &frame;
+        trust_ = trust / 2;
+    }
+
     // Replaces the first objective's mean with a joint sample. Scores then compare within one batch only.
     void sample_with(Random& random) { sampler_ = &random; }
     [[nodiscard]] bool samples() const { return sampler_ != nullptr; }
 
     // Of the first `count` rows of the padded `candidates`.
     Vector operator()(const Matrix& candidates, Index count) {
-        const Matrix mapped = features_ ? features_(candidates) : Matrix();
-        const Matrix& inputs = features_ ? mapped : candidates;
+        const Matrix mapped = frame_ ? frame_->local(candidates) : features_ ? features_(candidates) : Matrix();
+        const Matrix& inputs = mapped.size() > 0 ? mapped : candidates;
         Matrix means(inputs.rows(), std::ssize(outputs_)), variances(means.rows(), means.cols());
         for (Index k = 0; k < means.cols(); ++k) output(k).predict(inputs, &means(0, k), &variances(0, k));
         if (samples()) {
@@ -70,12 +77,36 @@ public:
         for (Index i = 0; i < count; ++i) {
             for (Index k = 0; k < means.cols(); ++k) marginal(k) = {means(i, k), deviation(k, variances(i, k))};
             scores[i] = combine(false);
+            if (frame_) scores[i] += confinement(&inputs(i, 0), inputs.rows()).value;
         }
         return scores;
     }
 
     double operator()(const Vector& x, Vector& gradient) {
         if (features_) return by_differences(x, gradient);
+        if (!frame_) return sloped(x, gradient);
+        frame_->local(x, local_);
+        local_gradient_.resize(x.size());
+        const double score = sloped(local_, local_gradient_);
+        const Sloped wall = confinement(local_.data(), 1);
+        for (Index k = 0; k < x.size(); ++k) {
+            local_gradient_[k] += 2 * wall.slope * (local_[k] - 0.5);
+            local_gradient_[k] *= frame_->stretch[k] / (2 * frame_->radius);
+        }
+        frame_->turn_back(local_gradient_, gradient);
+        return score + wall.value;
+    }
+
+private:
+    // A smooth wall around the trust region, and its derivative by the squared distance.
+    [[nodiscard]] Sloped confinement(const double* z, Index stride) const {
+        double squared = 0;
+        for (Index k = 0; k < frame_->dimension(); ++k) squared += (z[k * stride] - 0.5) * (z[k * stride] - 0.5);
+        const double share = squared / (trust_ * trust_);
+        return {-share * share * share, -3 * share * share / (trust_ * trust_)};
+    }
+
+    double sloped(const Vector& x, Vector& gradient) {
         marginals_.resize(outputs_.size());
         predictions_.resize(outputs_.size());
         for (Index k = 0; k < std::ssize(outputs_); ++k) {
@@ -95,7 +126,6 @@ public:
         return score;
     }
 
-private:
     [[nodiscard]] const Posterior<AnyKernel>& output(Index k) const { return *outputs_[static_cast<std::size_t>(k)]; }
     Marginal& marginal(Index k) { return marginals_[static_cast<std::size_t>(k)]; }
 
@@ -135,6 +165,9 @@ private:
     Worth worth_;
     std::vector<double> limits_;
     Features features_;
+    const Frame* frame_ = nullptr;
+    double trust_ = 0;
+    Vector local_, local_gradient_;
     Random* sampler_ = nullptr;
     std::vector<Marginal> marginals_;
     std::vector<SlopedPrediction> predictions_;

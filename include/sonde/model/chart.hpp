@@ -1,6 +1,7 @@
 // The coordinates in which a search sees a space, and a history read into them.
 #pragma once
 
+#include <deque>
 #include <sonde/acquisition/domain.hpp>
 #include <sonde/gp/kernel.hpp>
 #include <sonde/space/unit_cube.hpp>
@@ -119,7 +120,7 @@ inline Sample sample_of(const Trial& trial, Vector x, const std::vector<Directio
 
 // The trials of a history that lie on a chart.
 struct Observations {
-    std::vector<Sample> samples;  // in the order in which they finished
+    std::deque<Sample> samples;   // in the order in which they finished; they never move
     std::vector<Vector> pending;  // the latest
     std::size_t seen = 0;         // of the history's finished trials
 
@@ -137,6 +138,7 @@ struct Observations {
             if (std::optional<Vector> x = chart.locate(history[ids[i]].point)) pending.push_back(std::move(*x));
     }
 
+    [[nodiscard]] const Sample& operator[](Index i) const { return samples[static_cast<std::size_t>(i)]; }
     [[nodiscard]] Index size() const { return std::ssize(samples) + std::ssize(pending); }
 
     [[nodiscard]] Samples all() const {

@@ -134,13 +134,13 @@ public:
     }
 
 private:
-    void choose_axes(const Point& best) {
-        const GroupedCoordinates* grouped = GroupedCoordinates::of(best);
+    void choose_axes(const Point& latest) {
+        const GroupedCoordinates* grouped = GroupedCoordinates::of(latest);
         for (std::size_t k = 0; grouped != nullptr && k < grouped->ranges.size(); ++k)
             if (grouped->ranges[k].size() == 1) axes_.push_back(grouped->ranges[k].first);
         if (!axes_.empty()) return;
-        sampled_ = best.size() > parameter_limit;
-        axes_ = detail::first_axes(std::min<std::int64_t>(best.size(), parameter_limit));
+        sampled_ = latest.size() > parameter_limit;
+        axes_ = detail::first_axes(std::min<std::int64_t>(latest.size(), parameter_limit));
     }
 
     [[nodiscard]] Matrix inputs(const std::vector<Point>& points) const {
@@ -199,7 +199,7 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
         return trials[static_cast<std::size_t>(sample.id)];
     };
     const Sample& best = *std::min_element(samples.begin(), samples.end(), std::mem_fn(&Sample::beats));
-    choose_axes(trial_of(best).point);
+    choose_axes(trial_of(samples.back()).point);
     Samples rows;
     for (Sample& sample : samples) {
         sample.x = detail::units(trial_of(sample).point, axes_);

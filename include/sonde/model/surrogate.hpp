@@ -24,6 +24,10 @@ public:
                             .spread = noise.declared() ? 3.0 : 8,
                             .least = least / typical,
                             .most = 10 / typical};
+        if (noise.declared()) {
+            warp_.low_offset.value = warp_.low_offset.typical = 100;
+            warp_.low_offset.spread = 1.3;
+        }
         if (!warped || known_noise()) warp_.straighten();
     }
 
@@ -35,12 +39,12 @@ public:
     [[nodiscard]] double noise_deviation() const { return std::sqrt(posterior_.noise.value * posterior_.scale()); }
 
     // Refits once `arrivals`, the new rows, add up to a tenth of the data. Until then, extends the factor if it can.
-    void update(const Matrix& x, const Vector& y, Index arrivals) {
+    void update(const Matrix& x, const Vector& y, Index arrivals, int evaluations) {
         const double range = warp_.range();
         warp_.span(y);
         unfitted_ += arrivals;
         if (posterior_.size() == 0 || 10 * unfitted_ > x.rows() || (known_noise() && range != warp_.range()))
-            return fit(x, y);
+            return fit(x, y, evaluations);
         if (starts_with_inputs(x)) {
             Vector row(x.cols());
             for (Index i = posterior_.size(); i < x.rows(); ++i) {
@@ -55,7 +59,7 @@ public:
     }
 
     // Climbs from the present hyperparameters.
-    void fit(const Matrix& x, const Vector& y, int evaluations = 15) {
+    void fit(const Matrix& x, const Vector& y, int evaluations) {
         const bool first = posterior_.size() == 0;
         unfitted_ = 0;
         warp_.span(y);
@@ -66,6 +70,28 @@ public:
         Hyperparameters all = posterior_.kernel.hyperparameters();
         const std::size_t count = all.size();
         all.insert(all.end(), {&posterior_.noise, &warp_.low_offset, &warp_.high_offset});
+        if (1) {
+            const auto score = [&] {
+                posterior_.factorize();
+                set_targets(y);
+                double g[2];
+                double v =
+                    posterior_.log_marginal_likelihood() + warp_.log_jacobian(y, posterior_.weights().data(), 1, g);
+                for (auto* h : all)
+                    if (!h->fixed) v -= std::pow(std::log(h->value / h->typical) / h->spread, 2) / 2;
+                return v;
+            };
+            const double now = score();
+            std::vector<double> old;
+            for (auto* h : all) old.push_back(h->value);
+            for (auto* h : all)
+                if (!h->fixed)
+                    h->value = h->typical * (h->name == "trend"                                    ? 1e6
+                                             : h->name == "low_offset" || h->name == "high_offset" ? 1e3
+                                                                                                   : 1);
+            if (!(score() > now))
+                for (std::size_t i = 0; i < all.size(); ++i) all[i]->value = old[i];
+        }
         detail::GradientScratch scratch;
         const auto criterion = [&](double* gradient) {
             posterior_.factorize();
@@ -75,7 +101,7 @@ public:
                    warp_.log_jacobian(y, posterior_.weights().data(), 1 / posterior_.scale(), gradient + count + 1);
         };
         evidence_ = tune(all, criterion,
-                         {.evaluations = first ? 3 * evaluations : evaluations, .tolerance = 0.02, .first_step = 0.5});
+                         {.evaluations = first ? 3 * evaluations : evaluations, .tolerance = 0.005, .first_step = 0.5});
         posterior_.factorize();
         set_targets(y);
     }

@@ -68,7 +68,7 @@ public:
           objectives_(task.directions.size()) {}
 
     // `arrivals` of the rows are new since the last call. The rows must outlive every use until the next.
-    void update(const Samples& rows, Index arrivals) {
+    void update(const Samples& rows, Index arrivals, int evaluations = 30) {
         const double penalty = detail::least_penalty(rows);
         usable_.clear();
         unusable_.clear();
@@ -87,11 +87,18 @@ public:
                 outputs_.emplace_back(kernel_, extent_, k == 0 || !noise_.declared() ? noise_ : Noise::present(),
                                       objectives_ == 1 || k >= objectives_);
             for (Index i = 0; i < y.size(); ++i) y[i] = usable_[static_cast<std::size_t>(i)]->outputs[k];
-            outputs_[k].update(x, y, arrivals);
+            outputs_[k].update(x, y, arrivals, evaluations);
         }
         if (unusable_.empty()) return;
         if (!failure_) failure_.emplace(Matern32{}, extent_, Noise::present(), false);
-        failure_->update(detail::stacked(rows), failures, arrivals);
+        failure_->update(detail::stacked(rows), failures, arrivals, evaluations);
+    }
+
+    // Starts the models afresh, with noise.
+    void declare_noise() {
+        noise_ = Noise::present();
+        outputs_.clear();
+        usable_.clear();
     }
 
     [[nodiscard]] bool ready() const { return !usable_.empty(); }

@@ -43,6 +43,11 @@ public:
         return lowest_ + range_ * (u + (warped - inside) * raw(1) / raw_slope(inside));
     }
 
+    // The user's units that one warped unit stands for, at a warped value.
+    [[nodiscard]] double unwarp_slope(double warped) const {
+        return range_ * raw(1) / raw_slope(std::clamp(unit(inverse(warped)), 0.0, 1.0));
+    }
+
     void apply(const Vector& y, Vector& warped) const {
         warped.resize(y.size());
         const double scale = 1 / raw(1);

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <sonde/run/event_log.hpp>
 #include <sonde/space/settings.hpp>
-#include <sonde/strategy/bayes.hpp>
+#include <sonde/strategy/auto.hpp>
 
 namespace sonde {
 
@@ -64,7 +64,7 @@ struct Options {
     std::optional<std::int64_t> budget{};  // evaluations, failed and resumed ones included
     std::int64_t seed = 0;
     std::int64_t workers = 1;  // threads on which optimize() evaluates the objective
-    Strategy strategy = Bayes{};
+    Strategy strategy = Auto{};
     Noise noise{};
     std::vector<Settings> starting_points{};                    // tried first, in order
     std::vector<EarlierResult> earlier_results{};               // cost no budget

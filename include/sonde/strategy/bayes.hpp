@@ -1,9 +1,8 @@
 // Textbook Bayesian optimization: one exact Gaussian process over the whole space, and one acquisition.
 #pragma once
 
-#include <sonde/acquisition/maximize.hpp>
-#include <sonde/model/surrogates.hpp>
 #include <sonde/numerics/entry.hpp>
+#include <sonde/strategy/global.hpp>
 #include <sonde/strategy/opening.hpp>
 
 namespace sonde {
@@ -47,7 +46,8 @@ public:
         const Index known = std::ssize(observations_.samples);
         observations_.read(history, *view_.inputs, task_);
         arrivals_ += std::ssize(observations_.samples) - known;
-        const Domain domain = open_domain(chart_, task_, history);
+        Domain domain = chart_.domain();
+        domain.accepts = admits(chart_, task_, history);
         if (opening_.over(observations_)) models_.update(observations_.all(), std::exchange(arrivals_, 0));
         const std::optional<Vector> x = opening_.over(observations_) && models_.ready()
                                             ? best_candidate(history, domain)
@@ -59,13 +59,11 @@ private:
     std::optional<Vector> best_candidate(const History& history, const Domain& domain) {
         Scorer scorer = models_.scorer(acquisition_, observations_.pending, random_);
         if (view_.features) scorer.see_through(view_.features);
-        const Vector reach = Vector::Constant(domain.dimension(), 0.5);
         const Sample& leader = *models_.usable()[static_cast<std::size_t>(models_.leader())];
-        Candidates candidates(domain, 192);
-        if (const std::optional<Vector> centre = chart_.locate(history[leader.id].point))
-            candidates.add_near(*centre, reach, 96, random_);
-        candidates.add_uniform(192 - candidates.size(), random_);
-        std::optional<Choice> choice = Maximizer(scorer, domain, reach, random_)(candidates);
+        std::vector<Vector> centres;
+        if (std::optional<Vector> centre = chart_.locate(history[leader.id].point))
+            centres.push_back(std::move(*centre));
+        std::optional<Choice> choice = search_globally(scorer, domain, centres, random_);
         return choice ? std::optional(std::move(choice->x)) : std::nullopt;
     }
 

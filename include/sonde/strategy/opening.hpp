@@ -14,7 +14,9 @@ public:
     Opening(const Domain& domain, Index size, Random random)
         : design_(latin_hypercube(size - 1, domain.dimension(), random)), random_(random) {}
 
-    [[nodiscard]] bool over(const Observations& observations) const { return observations.size() > design_.rows(); }
+    [[nodiscard]] bool over(const Observations& observations) const {
+        return observations.size() > design_.rows() && !observations.samples.empty();
+    }
 
     // Empty if the domain allowed none of a few tries.
     std::optional<Vector> next(const Observations& observations, const Domain& domain) {
@@ -26,7 +28,10 @@ public:
                 const bool drawn =
                     attempt > 0 || index > design_.rows() ||
                     (index == 0 && domain.steps(d) != nullptr && (domain.unordered(d) || domain.steps(d)->count() < 8));
-                x[d] = drawn ? random_.uniform() : index == 0 ? 0.5 : design_(index - 1, d);
+                const double share = drawn        ? random_.uniform()
+                                     : index == 0 ? 0.5
+                                                  : 0.5 + 1 * (design_(index - 1, d) - 0.5);
+                x[d] = std::lerp(domain.box.low[d], domain.box.high[d], share);
             }
             if (domain.settle(x) && (!domain.accepts || domain.accepts(x))) return x;
         }
@@ -38,11 +43,9 @@ private:
     Random random_;
 };
 
-// The chart's domain, less the points that may not be evaluated next. It refers to its arguments.
-inline Domain open_domain(const Chart& chart, const Task& task, const History& history) {
-    Domain domain = chart.domain();
-    domain.accepts = [&](const Vector& x) { return admissible(chart.point(x), task, history); };
-    return domain;
+// Whether a point of the chart may be evaluated next. It refers to its arguments.
+inline auto admits(const Chart& chart, const Task& task, const History& history) {
+    return [&](const Vector& x) { return admissible(chart.point(x), task, history); };
 }
 
 }  // namespace sonde::detail

@@ -1,0 +1,44 @@
+// The default search's step for several objectives: the most expected hypervolume, from the same models.
+#pragma once
+
+#include <sonde/acquisition/hypervolume.hpp>
+#include <sonde/strategy/global.hpp>
+#include <sonde/trial/pareto.hpp>
+
+namespace sonde::detail {
+
+// Beyond the front's worst values by a share of its own extent, so that its ends are worth extending. While the front
+// has no extent, a share of the range of all values serves.
+inline std::vector<double> reference_point(const std::vector<std::vector<double>>& front) {
+    std::vector<double> reference;
+    for (std::size_t k = 0; k < front.front().size(); ++k) {
+        double best = front.front()[k], worst = best;
+        for (const std::vector<double>& point : front) {
+            best = std::min<double>(best, point[k]);
+            worst = std::max<double>(worst, point[k]);
+        }
+        reference.push_back(worst + 0.2 * (worst - best) + 0.1 / static_cast<double>(front.size()));
+    }
+    return reference;
+}
+
+inline std::optional<Choice> extend_front(Surrogates& models, const std::vector<Vector>& pending, const Domain& domain,
+                                          Random& random) {
+    const std::vector<std::vector<double>> believed = models.believe(pending);
+    std::vector<std::vector<double>> front;
+    for (const std::size_t i : pareto_indices(believed)) front.push_back(believed[i]);
+
+    // Those believed begin with the feasible rows.
+    Samples feasible;
+    for (const Sample* sample : models.usable())
+        if (sample->violation == 0) feasible.push_back(sample);
+    std::vector<Vector> centres;
+    for (const std::size_t i : pareto_indices(believed))
+        if (i < feasible.size()) centres.push_back(feasible[i]->x);
+    while (centres.size() > 16) centres.erase(centres.begin() + random.below(std::ssize(centres)));
+
+    Scorer scorer = models.scorer(front.empty() ? Worth() : HypervolumeImprovement(front, reference_point(front)));
+    return search_globally(scorer, domain, centres, random);
+}
+
+}  // namespace sonde::detail

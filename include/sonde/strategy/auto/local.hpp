@@ -1,0 +1,154 @@
+// Refines one basin with a model of only the points near its best, in a frame turned to the shape of that model.
+#pragma once
+
+#include <sonde/acquisition/maximize.hpp>
+#include <sonde/gp/combined.hpp>
+#include <sonde/gp/quadratic.hpp>
+#include <sonde/gp/rational.hpp>
+#include <sonde/model/surrogates.hpp>
+
+namespace sonde::detail {
+
+class LocalSearch {
+public:
+    // The frame costs the cube of the dimension a step.
+    static constexpr Index dimension_limit = 128;
+
+    struct Step {
+        Vector x;
+        double gain = 0;  // expected, in the objective's units
+    };
+
+    LocalSearch(const Domain& domain, const Task& task)
+        : frame_(domain.dimension()), models_(kernel(), extent(domain), task), free_(domain.ordered_axes()) {}
+
+    [[nodiscard]] const Surrogates& models() const { return models_; }
+
+    // Samples that are better than the centre belong to another basin: they are left out, and kept away from.
+    std::optional<Step> next(const Observations& observations, const Sample& centre, const Domain& whole,
+                             Random& random) {
+        if (centre.id < centre_id_ || squared_distance(centre.x, frame_.centre) > std::pow(2 * frame_.radius, 2)) {
+            pool_.clear();
+            seen_ = 0;
+        }
+        centre_id_ = centre.id;
+        frame_.centre = centre.x;
+        for (; seen_ < std::ssize(observations.samples); ++seen_) pool_.push_back(&observations[seen_]);
+        const double rival = select(centre, whole);
+        Samples rows;
+        for (const Sample& sample : near_) rows.push_back(&sample);
+        models_.update(rows, ++steps_ % int(1) == 0 ? std::ssize(rows) : 0, int(25));
+        if (!models_.ready()) return std::nullopt;
+
+        std::vector<Vector> pending;
+        for (const Vector& x : observations.pending) frame_.local(x, pending.emplace_back());
+        const AnyAcquisition acquisition = ExpectedImprovement{};
+        Scorer scorer = models_.scorer(acquisition, pending, random);
+        const double trust = std::min<double>(0.8, 0.4 * rival / frame_.radius);
+        scorer.confine_to(frame_, trust);
+        const std::optional<Choice> choice = maximize(scorer, whole, trust, random);
+        if (!choice) return std::nullopt;
+
+        const Warp& warp = models_[0].warp();
+        const double best = models_[0].posterior().smoothed(models_.leader());
+        const double gain = warp.unwarp_slope(best) * std::exp(choice->score);
+        frame_.reshape(slopes_around_centre(), free_, 0.15, 1e-2);
+        return Step{choice->x, gain};
+    }
+
+private:
+    static AnyKernel kernel() {
+        RationalQuadratic detail;
+        detail.variance.fix(1);
+        return detail + Quadratic{};
+    }
+
+    static Extent extent(const Domain& domain) {
+        Extent extent = extent_of(domain);
+        for (Index d = 0; d < domain.dimension(); ++d)
+            if (!domain.unordered(d))
+                extent.lengths[d] = 0.7 * std::pow(static_cast<double>(domain.dimension()) / 4, 0);
+        return extent;
+    }
+
+    // Takes the nearest samples into the frame, whose radius becomes their median distance. Returns the distance to the
+    // nearest rival.
+    double select(const Sample& centre, const Domain& domain) {
+        const auto free = static_cast<double>(free_.size());
+        const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 4 * free + 1.5 * free * free, 128));
+        double rival = std::numeric_limits<double>::infinity();
+        Ranking by_distance;
+        Vector z;
+        frame_.radius = 0.5;
+        for (const Sample* sample : pool_) {
+            frame_.local(sample->x, z);
+            double squared = 0;
+            for (Index d = 0; d < z.size(); ++d)
+                squared += domain.unordered(d) && z[d] != 0.5 ? 1 : (z[d] - 0.5) * (z[d] - 0.5);
+            by_distance.emplace_back(std::sqrt(squared), sample);
+        }
+        std::sort(by_distance.begin(), by_distance.end());
+        by_distance.resize(std::min<std::size_t>(by_distance.size(), 4 * wanted));
+        pool_.clear();
+        Ranking kept;
+        for (const auto& entry : by_distance) {
+            pool_.push_back(entry.second);
+            if (entry.second->beats(centre)) {
+                rival = std::min<double>(rival, entry.first);
+            } else if (kept.size() < wanted) {
+                kept.push_back(entry);
+            }
+        }
+        frame_.radius = std::max<double>(kept[std::size_t(0.5 * double(kept.size()))].first, 1e-15);
+        near_.resize(kept.size());
+        for (std::size_t i = 0; i < near_.size(); ++i) {
+            near_[i] = *kept[i].second;
+            frame_.local(kept[i].second->x, near_[i].x);
+        }
+        return rival;
+    }
+
+    std::optional<Choice> maximize(Scorer& scorer, Domain domain, double trust, Random& random) const {
+        const Index size = domain.dimension(), count = 32;
+        Vector reach(size), offset(size), x(size);
+        for (Index d = 0; d < size; ++d) {
+            if (domain.unordered(d)) domain.box.low[d] = domain.box.high[d] = frame_.centre[d];
+            reach[d] = trust * frame_.reach(d);
+        }
+        Candidates candidates(domain, count);
+        for (Index i = 0; i < count; ++i) {
+            const double length = trust * frame_.radius * std::sqrt(3 / static_cast<double>(size)) / (1 << (i % 8));
+            for (Index k = 0; k < size; ++k) offset[k] = (2 * random.uniform() - 1) * length / frame_.stretch[k];
+            frame_.turn_back(offset, x);
+            for (Index d = 0; d < size; ++d) x[d] += frame_.centre[d];
+            candidates.add(x);
+        }
+        return Maximizer(scorer, domain, reach, random)(
+            candidates, {1, {.evaluations = int(60), .tolerance = 1e-4, .first_step = 0.03}});
+    }
+
+    // The gradient of the mean a little way along each free axis of the frame, one a row.
+    [[nodiscard]] Matrix slopes_around_centre() const {
+        Matrix slopes(2 * std::ssize(free_), std::ssize(free_));
+        SlopedPrediction prediction;
+        Vector z = Vector::Constant(frame_.dimension(), 0.5);
+        for (Index row = 0; row < slopes.rows(); ++row) {
+            double& moved = z[free_[static_cast<std::size_t>(row / 2)]];
+            moved += row % 2 == 0 ? 0.25 : -0.25;
+            models_[0].posterior().predict(z.data(), prediction);
+            moved = 0.5;
+            for (Index k = 0; const Index axis : free_) slopes(row, k++) = prediction.mean_slope[axis];
+        }
+        return slopes;
+    }
+
+    Frame frame_;
+    Surrogates models_;
+    std::vector<Index> free_;
+    Samples pool_;  // where the nearest samples are looked for, so that a step doesn't scan a long run
+    Index seen_ = 0, steps_ = 0;
+    std::int64_t centre_id_ = 0;
+    std::vector<Sample> near_;
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,21 @@
+// One model over a whole domain, and the point that an acquisition likes best in it.
+#pragma once
+
+#include <sonde/acquisition/maximize.hpp>
+#include <sonde/model/surrogates.hpp>
+
+namespace sonde::detail {
+
+// Half of the candidates lie near the `centres`, and the rest anywhere.
+inline std::optional<Choice> search_globally(Scorer& scorer, const Domain& domain, const std::vector<Vector>& centres,
+                                             Random& random) {
+    const Index count = 192;
+    const Vector reach = Vector::Constant(domain.dimension(), 0.5);
+    Candidates candidates(domain, count);
+    for (const Vector& centre : centres) candidates.add_near(centre, reach, count / 2 / std::ssize(centres), random);
+    candidates.add_uniform(count - candidates.size(), random);
+    return Maximizer(scorer, domain, reach, random)(
+        candidates, {int(2), {.evaluations = int(40), .tolerance = 1e-3, .first_step = 0.1}});
+}
+
+}  // namespace sonde::detail
