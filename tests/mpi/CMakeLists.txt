@@ -1,3 +1,6 @@
+if(NOT MPI_FOUND)
+    leave_out("the test on real ranks" MPI)
+    return()
 endif()
 
 add_executable(mpi_ranks ranks.cpp)
