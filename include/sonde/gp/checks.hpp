@@ -14,8 +14,10 @@ inline constexpr Index observation_limit = 25'000;
 // A vector argument. Eigen alone would read {3, 1} as three uninitialized numbers.
 struct Numbers {
     // NOLINTBEGIN(*-explicit-*)
-    Numbers(std::initializer_list<double> list) : all(Vector::Map(list.begin(), std::ssize(list))) {}
-    Numbers(const std::vector<double>& list) : all(Vector::Map(list.data(), std::ssize(list))) {}
+    Numbers(std::initializer_list<double> list) : Numbers(std::vector<double>(list)) {}
+    Numbers(const std::vector<double>& list) : all(std::ssize(list)) {
+        std::copy(list.begin(), list.end(), all.data());
+    }
     template <class Derived>
     Numbers(const Eigen::DenseBase<Derived>& list) : all(list.reshaped()) {
         if (list.rows() > 1 && list.cols() > 1)

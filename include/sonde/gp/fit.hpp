@@ -20,6 +20,12 @@ namespace detail {
 // Beyond these, squares overflow or vanish: larger numbers are refused, and smaller ranges count as none.
 inline constexpr double largest_number = 1e100, smallest_range = 1e-100;
 
+inline double mean_of(const Vector& y) {
+    double sum = 0;
+    for (Index i = 0; i < y.size(); ++i) sum += y[i];
+    return sum / static_cast<double>(y.size());
+}
+
 // The scales of the data. A length scale is a share of its input's range that grows as distances do.
 inline Extent extent_of(const Matrix& x, const Vector& y) {
     Extent extent{Vector::Ones(x.cols()), 1, {}};
@@ -29,11 +35,17 @@ inline Extent extent_of(const Matrix& x, const Vector& y) {
         if (*high - *low > smallest_range)
             extent.lengths[d] = 0.25 * std::sqrt(static_cast<double>(x.cols())) * (*high - *low);
     }
-    const double variance = (y.array() - y.mean()).square().mean();
+    // Plain loops, because every file that includes this would compile Eigen's expressions.
+    const double mean = mean_of(y);
+    double variance = 0, farthest = -1;
+    extent.point.resize(x.cols());
+    for (Index i = 0; i < x.rows(); ++i) {
+        variance += (y[i] - mean) * (y[i] - mean) / static_cast<double>(x.rows());
+        double reach = 0;
+        for (Index d = 0; d < x.cols(); ++d) reach += x(i, d) * x(i, d);
+        if (reach > farthest) farthest = reach, copy_row(x, i, extent.point);
+    }
     if (variance > smallest_range * smallest_range) extent.variance = variance;
-    Index farthest = 0;
-    x.rowwise().squaredNorm().maxCoeff(&farthest);
-    extent.point = x.row(farthest);
     return extent;
 }
 
@@ -51,7 +63,7 @@ inline constexpr double fitting_jitter = 1e-12;
 template <class K>
 void set_fitted_targets(Posterior<K>& posterior, const Vector& y, FitOptions::Criterion criterion) {
     const bool likelihood = criterion == FitOptions::Criterion::likelihood;
-    posterior.set_targets(y.data(), likelihood ? Estimate::mean : Estimate::nothing, y.mean());
+    posterior.set_targets(y.data(), likelihood ? Estimate::mean : Estimate::nothing, mean_of(y));
 }
 
 // One climb from the present values, on the posterior's inputs.
@@ -74,7 +86,7 @@ double climb_criterion(Posterior<K>& posterior, const Vector& y, FitOptions::Cri
         likelihood_gradient(posterior, scratch, gradient, noise_gradient);
         return posterior.log_marginal_likelihood();
     };
-    return tune(all, evaluate, {.evaluations = 200, .tolerance = 1e-3});
+    return tune(all, evaluate, {.evaluations = 200, .tolerance = 1e-4});
 }
 
 // Whether the user, or an earlier fit, has moved it from the value that kernels (1) and the noise (0) start with.

@@ -89,9 +89,12 @@ public:
     }
 
     void adapt(const Extent& extent) {
-        if (layout_ == Layout::unsized)
-            length_scales.resize(static_cast<std::size_t>(extent.lengths.size()), length_scales.front());
-        if (layout_ != Layout::shared) require_dimension(extent.lengths.size());
+        if (layout_ == Layout::unsized) {
+            // The deque's own resize() is slow to compile.
+            while (std::ssize(length_scales) < extent.lengths.size()) length_scales.push_back(length_scales.front());
+            while (std::ssize(length_scales) > std::max<Index>(extent.lengths.size(), 1)) length_scales.pop_back();
+        }
+        if (layout_ == Layout::separate) require_dimension(extent.lengths.size());
         double longest = 0;
         for (Index d = 0; d < extent.lengths.size(); ++d) {
             longest = std::max<double>(longest, extent.lengths[d]);
