@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cmath>
+#include <sonde/gp/additive.hpp>
+#include <sonde/gp/quadratic.hpp>
+#include <sonde/gp/rational.hpp>
 #include <sonde/gp/any_kernel.hpp>
 #include <sonde/gp/gaussian_process.hpp>
 #include <string>
@@ -40,7 +43,7 @@ inline std::vector<NamedKernel> every_kernel() {
     return {{"shared", shared},           {"squared exponential", sonde::SquaredExponential({0.4, 0.9, 1.2}, 1.5)},
             {"Matern 3/2", rough},        {"Matern 5/2", smooth},
             {"sum", shared + rough},      {"product", shared * smooth},
-            {"by value", TiltedCauchy{}}, {"nested", (TiltedCauchy{} + rough) * smooth}};
+            {"rational", sonde::RationalQuadratic({0.4, 0.9, 1.2}, 1.5)}, {"layers", smooth + sonde::Additive{} + sonde::Quadratic{}}, {"by value", TiltedCauchy{}}, {"nested", (TiltedCauchy{} + rough) * smooth}};
 }
 
 inline Vector wave(const Matrix& x, double noise = 0) {

@@ -88,6 +88,15 @@ public:
         }
     }
 
+    // Each draws one coordinate of `centre` afresh: where effects add up, that is all it takes to find a better basin.
+    void add_along_axes(const Vector& centre, Index count, Random& random) {
+        for (Index i = 0, d = random.below(x_.size()); i < count; ++i, d = (d + 1) % x_.size()) {
+            std::copy_n(centre.data(), centre.size(), x_.data());
+            x_[d] = std::lerp(domain_.box.low[d], domain_.box.high[d], random.uniform());
+            push();
+        }
+    }
+
     // Each moves some of the coordinates of `centre`, by up to a random share, from 1 down to 1/128, of `reach`.
     void add_near(const Vector& centre, const Vector& reach, Index count, Random& random) {
         const auto dimension = static_cast<double>(x_.size());

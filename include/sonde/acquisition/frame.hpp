@@ -52,8 +52,9 @@ struct Frame {
     }
 
     // Stretches the directions in which a function changes fast. Each row of `slopes` is one of its gradients by the
-    // `free` coordinates of z; the others are left alone. `rate` is the share, in logarithms, of the way to go.
-    void reshape(const Matrix& slopes, const std::vector<Index>& free, double rate, double floor) {
+    // `free` coordinates of z; the others are left alone. It goes only part of the way, since one model is often wrong.
+    void reshape(const Matrix& slopes, const std::vector<Index>& free) {
+        const double rate = 0.15, floor = 1e-2;
         const auto size = std::ssize(free);
         const auto axis = [&](Index i) { return free[static_cast<std::size_t>(i)]; };
         Matrix map(size, size);

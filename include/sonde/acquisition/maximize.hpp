@@ -107,14 +107,21 @@ private:
             }
         };
         Vector step = Vector::Zero(size);
-        choice.score = climb(
-            [&](const Vector& at, Vector& gradient) {
-                place(at);
-                const double score = scorer_(choice.x, gradient);
-                for (Index d = 0; d < size; ++d) gradient[d] *= reach_[d];
-                return score;
-            },
-            box, step, limits);
+        const Differentiable score = [&](const Vector& at, Vector& gradient) {
+            place(at);
+            const double value = scorer_(choice.x, gradient);
+            for (Index d = 0; d < size; ++d) gradient[d] *= reach_[d];
+            return value;
+        };
+        // A climb stalls against a sharp wall, so the walls of constraints harden by stages.
+        Climb stage = limits;
+        for (double softness = 1e-2; softness > 3e-6 && scorer_.constrained(); softness *= 0.1) {
+            scorer_.soften(softness);
+            climb(score, box, step, stage);
+            stage.first_step = softness;
+        }
+        scorer_.soften(0);
+        choice.score = climb(score, box, step, stage);
         place(step);
         return choice;
     }

@@ -62,6 +62,10 @@ public:
     void sample_with(Random& random) { sampler_ = &random; }
     [[nodiscard]] bool samples() const { return sampler_ != nullptr; }
 
+    // Adds this much to every deviation, which rounds off the walls that well-known constraints make.
+    void soften(double deviation) { softness_ = deviation; }
+    [[nodiscard]] bool constrained() const { return !limits_.empty(); }
+
     // Of the first `count` rows of the padded `candidates`.
     Vector operator()(const Matrix& candidates, Index count) {
         const Matrix mapped = frame_ ? frame_->local(candidates) : features_ ? features_(candidates) : Matrix();
@@ -131,7 +135,7 @@ private:
 
     // A variance is known no better than rounding allows.
     [[nodiscard]] double deviation(Index k, double variance) const {
-        return std::sqrt(variance + 1e-15 * output(k).scale());
+        return std::sqrt(variance + softness_ * softness_ + 1e-15 * output(k).scale());
     }
 
     double combine(bool sloped) {
@@ -167,6 +171,7 @@ private:
     Features features_;
     const Frame* frame_ = nullptr;
     double trust_ = 0;
+    double softness_ = 0;
     Vector local_, local_gradient_;
     Random* sampler_ = nullptr;
     std::vector<Marginal> marginals_;

@@ -9,10 +9,10 @@ namespace sonde {
 class Additive {
 public:
     std::vector<Hyperparameter> variances;
-    Hyperparameter length_scale{.name = "length_scale", .value = 0.2, .spread = 0.7};
+    Hyperparameter length_scale{.name = "length_scale", .value = 0.15, .spread = 1};
 
     void adapt(const Extent& extent) {
-        const double each = 0.3 * extent.variance / static_cast<double>(extent.lengths.size());
+        const double each = 1.5 * extent.variance / static_cast<double>(extent.lengths.size());
         variances.resize(static_cast<std::size_t>(extent.lengths.size()),
                          {.name = "variance", .value = each, .spread = 1, .least = 1e-6, .most = 1e6});
         unordered_ = extent.unordered;

@@ -40,9 +40,10 @@ struct Recommendation {
 
 class Model {
 public:
-    // Of more trials, it keeps those nearest the best, and an even sample of the rest.
+    // Of more trials, or half as many past 32 parameters, it keeps those nearest the best, and an even sample of the
+    // rest.
     static constexpr Index trial_limit = 512;
-    // Of more parameters, it sees those that the search singled out or, failing that, the first so many.
+    // Of more parameters, it sees those that the search singled out or, failing that, the first 32.
     static constexpr std::int64_t parameter_limit = 128;
 
     // Throws std::runtime_error if no trial is done.
@@ -140,7 +141,30 @@ private:
             if (grouped->ranges[k].size() == 1) axes_.push_back(grouped->ranges[k].first);
         if (!axes_.empty()) return;
         sampled_ = latest.size() > parameter_limit;
-        axes_ = detail::first_axes(std::min<std::int64_t>(latest.size(), parameter_limit));
+        axes_ = detail::first_axes(sampled_ ? parameter_limit / 4 : latest.size());
+    }
+
+    // First as if there were no noise, unless it is declared; again with noise, if that fit finds some.
+    [[nodiscard]] Surrogates fitted(const Samples& rows) const {
+        constexpr int evaluations = 25;
+        const Task single{task_.space, {minimize}, {}, 0, task_.noise};
+        Surrogates models(Matern52{}, detail::extent_of(detail::domain_of(task_.space, axes_)), single);
+        if (!task_.noise.declared()) {
+            const detail::Ranking by_value = detail::ranked_by_value(rows);
+            const double range = by_value.back().first - by_value.front().first;
+            Samples distinct, repeatable;
+            for (const Sample* row : rows) {
+                detail::add_distinct(distinct, *row, 0.01, 1e-3 * range);
+                detail::add_distinct(repeatable, *row, 1e-3, 1e-7 * std::abs(row->outputs[0]) + 1e-12 * range);
+            }
+            for (int round = 0; round < 2; ++round) models.update(distinct, std::ssize(rows), evaluations);
+            if (task_.noise.kind == Noise::Kind::absent || repeatable.size() < rows.size() ||
+                models[0].noise_deviation() < 1e-3)
+                return models;
+            models.declare_noise();
+        }
+        for (int round = 0; round < 2; ++round) models.update(rows, std::ssize(rows), evaluations);
+        return models;
     }
 
     [[nodiscard]] Matrix inputs(const std::vector<Point>& points) const {
@@ -199,21 +223,19 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
         return trials[static_cast<std::size_t>(sample.id)];
     };
     const Sample& best = *std::min_element(samples.begin(), samples.end(), std::mem_fn(&Sample::beats));
-    choose_axes(trial_of(samples.back()).point);
+    // A random point, which stands in when a search has none to give, says nothing of what the search singled out.
+    const auto searched = std::find_if(samples.rbegin(), samples.rend(), [&](const Sample& sample) {
+        return trial_of(sample).point.coordinates()->recipe().kind != "uniform";
+    });
+    choose_axes(trial_of(searched == samples.rend() ? best : *searched).point);
+    for (Sample& sample : samples) sample.x = detail::units(trial_of(sample).point, axes_);
     Samples rows;
-    for (Sample& sample : samples) {
-        sample.x = detail::units(trial_of(sample).point, axes_);
-        rows.push_back(&sample);
-    }
-    rows = detail::thinned(rows, best.x, trial_limit);
-
-    const Task single{task_.space, {minimize}, {}, 0, task_.noise};
-    Surrogates models(Matern52{}, detail::extent_of(detail::domain_of(task_.space, axes_)), single);
-    for (int round = 0; round < 3; ++round) models.update(rows, std::ssize(rows));
+    for (const Sample& sample : samples) rows.push_back(&sample);
+    const Surrogates models = fitted(detail::thinned(rows, best.x, axes_.size() > 32 ? trial_limit / 2 : trial_limit));
     surrogate_ = models[0];
+    noisy_ = models.noise_declared();
     for (const Sample* row : models.usable()) rows_.push_back({trial_of(*row).id, sign_ * row->outputs[0], {}});
 
-    noisy_ = surrogate_->noisy();
     const Trial& chosen = trial_of(noisy_ ? *models.usable()[static_cast<std::size_t>(models.leader())] : best);
     const Prediction prediction = latent(inputs({chosen.point}));
     const Forecast expected = forecast(prediction.mean[0], prediction.variance[0]);

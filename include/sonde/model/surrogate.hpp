@@ -11,107 +11,61 @@ namespace sonde {
 
 class Surrogate {
 public:
+    // Gives each hyperparameter that has none a log-normal prior.
     Surrogate(AnyKernel kernel, const Extent& extent, const Noise& noise, bool warped)
         : posterior_(std::move(kernel)), noise_(noise) {
         posterior_.kernel.adapt(extent);
         for (Hyperparameter* one : posterior_.kernel.hyperparameters()) {
             if (!one->fixed) one->value = one->typical;
-            if (one->spread == 0) one->spread = 1.2;
+            if (one->spread == 0) one->spread = 0.8;
         }
+        // As a share of the kernel's variance. The floor sets how finely a search can converge.
         const double typical = noise.declared() ? 1e-2 : 1e-8, least = noise.declared() ? 1e-7 : 1e-12;
         posterior_.noise = {.name = "noise_variance",
                             .value = typical,
                             .spread = noise.declared() ? 3.0 : 8,
                             .least = least / typical,
                             .most = 10 / typical};
-        if (noise.declared()) {
-            warp_.low_offset.value = warp_.low_offset.typical = 100;
-            warp_.low_offset.spread = 1.3;
-        }
         if (!warped || known_noise()) warp_.straighten();
+        // A warp would magnify the noise just where the best values are.
+        if (noise.kind == Noise::Kind::present) warp_.prefer_straight();
     }
 
     [[nodiscard]] const Posterior<AnyKernel>& posterior() const { return posterior_; }
     [[nodiscard]] const Warp& warp() const { return warp_; }
-    Hyperparameters hyperparameters() { return posterior_.kernel.hyperparameters(); }
 
-    // Of the noise, in warped units.
+    // In warped units.
     [[nodiscard]] double noise_deviation() const { return std::sqrt(posterior_.noise.value * posterior_.scale()); }
+    [[nodiscard]] Estimate estimate() const { return known_noise() ? Estimate::mean : Estimate::mean_and_scale; }
 
-    // Refits once `arrivals`, the new rows, add up to a tenth of the data. Until then, extends the factor if it can.
+    // Refits, in so many evaluations of the likelihood, once `arrivals`, the new rows, add up to a tenth of the data.
+    // Until then it only extends the factor.
     void update(const Matrix& x, const Vector& y, Index arrivals, int evaluations) {
         const double range = warp_.range();
+        const Index held = posterior_.size();
+        const bool grown = starts_with_inputs(x);
         warp_.span(y);
+        Vector discounts = Vector::Zero(x.rows());
+        if (grown) std::copy_n(discounts_.data(), held, discounts.data());
+        discounts_.swap(discounts);
+
         unfitted_ += arrivals;
-        if (posterior_.size() == 0 || 10 * unfitted_ > x.rows() || (known_noise() && range != warp_.range()))
-            return fit(x, y, evaluations);
-        if (starts_with_inputs(x)) {
+        if (held == 0 || 10 * unfitted_ > x.rows() || (known_noise() && range != warp_.range())) {
+            posterior_.set_inputs(x, discounts_);
+            fit(y, held == 0 ? 3 * evaluations : evaluations);
+        } else if (grown && x.rows() <= held + 8) {
             Vector row(x.cols());
-            for (Index i = posterior_.size(); i < x.rows(); ++i) {
-                for (Index d = 0; d < x.cols(); ++d) row[d] = x(i, d);
-                posterior_.append(row.data(), 0);
-            }
-        } else {
-            posterior_.set_inputs(x);
-            posterior_.factorize();
-        }
-        set_targets(y);
-    }
-
-    // Climbs from the present hyperparameters.
-    void fit(const Matrix& x, const Vector& y, int evaluations) {
-        const bool first = posterior_.size() == 0;
-        unfitted_ = 0;
-        warp_.span(y);
-        posterior_.set_inputs(x);
-        if (known_noise()) posterior_.noise.fix(std::pow(noise_.deviation / warp_.range(), 2));
-        if (!known_noise()) choose_noise(y);
-
-        Hyperparameters all = posterior_.kernel.hyperparameters();
-        const std::size_t count = all.size();
-        all.insert(all.end(), {&posterior_.noise, &warp_.low_offset, &warp_.high_offset});
-        if (1) {
-            const auto score = [&] {
-                posterior_.factorize();
-                set_targets(y);
-                double g[2];
-                double v =
-                    posterior_.log_marginal_likelihood() + warp_.log_jacobian(y, posterior_.weights().data(), 1, g);
-                for (auto* h : all)
-                    if (!h->fixed) v -= std::pow(std::log(h->value / h->typical) / h->spread, 2) / 2;
-                return v;
-            };
-            const double now = score();
-            std::vector<double> old;
-            for (auto* h : all) old.push_back(h->value);
-            for (auto* h : all)
-                if (!h->fixed)
-                    h->value = h->typical * (h->name == "trend"                                    ? 1e6
-                                             : h->name == "low_offset" || h->name == "high_offset" ? 1e3
-                                                                                                   : 1);
-            if (!(score() > now))
-                for (std::size_t i = 0; i < all.size(); ++i) all[i]->value = old[i];
-        }
-        detail::GradientScratch scratch;
-        const auto criterion = [&](double* gradient) {
-            posterior_.factorize();
+            for (Index i = held; i < x.rows(); ++i) posterior_.append(detail::copy_row(x, i, row).data(), 0);
             set_targets(y);
-            detail::likelihood_gradient(posterior_, scratch, gradient, gradient[count]);
-            return posterior_.log_marginal_likelihood() +
-                   warp_.log_jacobian(y, posterior_.weights().data(), 1 / posterior_.scale(), gradient + count + 1);
-        };
-        evidence_ = tune(all, criterion,
-                         {.evaluations = first ? 3 * evaluations : evaluations, .tolerance = 0.005, .first_step = 0.5});
-        posterior_.factorize();
-        set_targets(y);
+        } else {
+            posterior_.set_inputs(x, discounts_);
+            condition(y);
+        }
+        for (int round = 0; round < 2 && noise_.declared() && discount_outliers(); ++round) {
+            posterior_.set_inputs(x, discounts_);
+            condition(y);
+        }
     }
-
-    [[nodiscard]] Estimate estimate() const { return known_noise() ? Estimate::mean : Estimate::mean_and_scale; }
-    [[nodiscard]] bool noisy() const {
-        return noise_.declared() ||
-               (noise_.kind == Noise::Kind::inferred && posterior_.noise.value > 1e-7 && noise_deviation() > 1e-4);
-    }
-    [[nodiscard]] double evidence() const { return evidence_; }
 
 private:
     [[nodiscard]] bool known_noise() const { return noise_.kind == Noise::Kind::known; }
@@ -121,27 +75,82 @@ private:
         posterior_.set_targets(warped_.data(), estimate());
     }
 
-    // The likelihood is flat wherever the noise is too small to matter, so no gradient leads out of there.
-    void choose_noise(const Vector& y) {
+    void condition(const Vector& y) {
+        posterior_.factorize();
+        set_targets(y);
+    }
+
+    // Of the unwarped values, once conditioned. Writes the derivatives by the warp's two offsets.
+    double log_likelihood(const Vector& y, double* warp_gradient) const {
+        return posterior_.log_marginal_likelihood() +
+               warp_.log_jacobian(y, posterior_.weights().data(), 1 / posterior_.scale(), warp_gradient);
+    }
+
+    void fit(const Vector& y, int evaluations) {
+        unfitted_ = 0;
+        if (known_noise()) posterior_.noise.fix(std::pow(noise_.deviation / warp_.range(), 2));
+        Hyperparameters all = posterior_.kernel.hyperparameters();
+        const std::size_t count = all.size();
+        all.insert(all.end(), {&posterior_.noise, &warp_.low_offset, &warp_.high_offset});
+        choose_start(all, y);
+        detail::GradientScratch scratch;
+        const auto criterion = [&](double* gradient) {
+            condition(y);
+            detail::likelihood_gradient(posterior_, scratch, gradient, gradient[count]);
+            return log_likelihood(y, gradient + count + 1);
+        };
+        tune(all, criterion, {.evaluations = evaluations, .tolerance = 0.005, .first_step = 0.5});
+        condition(y);
+    }
+
+    // No gradient leads from the last fit to two rival explanations, so each is tried outright: that there is noise,
+    // and that the values are a plain quadratic.
+    void choose_start(const Hyperparameters& all, const Vector& y) {
+        std::vector<double> kept(all.size());
+        double best = -std::numeric_limits<double>::infinity();
+        const auto keep_if_better = [&] {
+            condition(y);
+            std::array<double, 2> unused{};
+            double score = log_likelihood(y, unused.data());
+            for (const Hyperparameter* one : all)
+                if (!one->fixed) score -= std::pow(std::log(one->value / one->typical) / one->spread, 2) / 2;
+            const bool better = !(score <= best);
+            for (std::size_t i = 0; i < all.size(); ++i) better ? kept[i] = all[i]->value : all[i]->value = kept[i];
+            if (better) best = score;
+            return better;
+        };
+        keep_if_better();
         Hyperparameter& noise = posterior_.noise;
-        if (noise.value > 1e-3) return;
-        double best = -std::numeric_limits<double>::infinity(), chosen = noise.value;
-        for (const double value : std::array{noise.value, std::min<double>(noise.value * 1e3, 1e-2), 1e-2}) {
-            noise.value = value;
-            posterior_.factorize();
-            set_targets(y);
-            const double score =
-                posterior_.log_marginal_likelihood() - std::pow(std::log(value / noise.typical) / noise.spread, 2) / 2;
-            if (score < best - 3) break;
-            if (score > best) chosen = value;
-            best = std::max<double>(best, score);
+        for (bool rising = 1 && !noise.fixed; rising && noise.value < 1e-3; rising = keep_if_better())
+            noise.value = std::clamp(noise.value * 1e3, 1e-6, 1e-2);
+
+        const auto is_trend = [](const Hyperparameter* one) { return one->name == "trend"; };
+        if (!1 || std::none_of(all.begin(), all.end(), is_trend)) return;
+        for (Hyperparameter* one : all) {
+            const bool offset = one == &warp_.low_offset || one == &warp_.high_offset;
+            if (!one->fixed) one->value = one->typical * (is_trend(one) ? 1e6 : offset ? 1e3 : 1);
         }
-        noise.value = chosen;
+        keep_if_better();
+    }
+
+    // A reading far from what all the others predict gets as much noise of its own as it takes to explain it.
+    // False if that changes nothing.
+    bool discount_outliers() {
+        const LeaveOneOut held_out = detail::leave_one_out(posterior_);
+        bool changed = false;
+        for (Index i = 0; i < discounts_.size(); ++i) {
+            const double miss = warped_[i] - held_out.mean[i];
+            const double expected = held_out.variance[i] / posterior_.scale() - discounts_[i];
+            const double discount = std::max<double>(2 * (miss * miss / posterior_.scale() - 7 * expected), 0);
+            changed = changed || std::abs(discount - discounts_[i]) > 0.3 * (expected + discounts_[i]);
+            discounts_[i] = discount;
+        }
+        return changed;
     }
 
     [[nodiscard]] bool starts_with_inputs(const Matrix& x) const {
         const Index held = posterior_.size();
-        if (held > x.rows() || x.rows() > held + 8) return false;
+        if (held == 0 || held > x.rows()) return false;
         for (Index d = 0; d < x.cols(); ++d)
             if (!std::equal(&x(0, d), &x(0, d) + held, &posterior_.inputs()(0, d))) return false;
         return true;
@@ -151,8 +160,8 @@ private:
     Warp warp_;
     Noise noise_;
     Vector warped_;
+    Vector discounts_;  // each row's own noise
     Index unfitted_ = 0;
-    double evidence_ = 0;
 };
 
 }  // namespace sonde

@@ -3,61 +3,10 @@
 
 #include <sonde/acquisition/scorer.hpp>
 #include <sonde/gp/stationary.hpp>
-#include <sonde/model/chart.hpp>
+#include <sonde/model/selection.hpp>
 #include <sonde/model/surrogate.hpp>
 
 namespace sonde {
-namespace detail {
-
-inline Matrix stacked(const Samples& rows) {
-    Matrix x(std::ssize(rows), rows.front()->x.size());
-    for (Index i = 0; i < x.rows(); ++i)
-        for (Index d = 0; d < x.cols(); ++d) x(i, d) = rows[static_cast<std::size_t>(i)]->x[d];
-    return x;
-}
-
-inline double squared_distance(const Vector& a, const Vector& b) {
-    double sum = 0;
-    for (Index d = 0; d < a.size(); ++d) sum += (a[d] - b[d]) * (a[d] - b[d]);
-    return sum;
-}
-
-// One type for every sort of samples, which keeps builds quick.
-using Ranking = std::vector<std::pair<double, const Sample*>>;
-
-// At most `limit` of the rows: half of that nearest to `centre`, and an even sample of the others.
-inline Samples thinned(const Samples& rows, const Vector& centre, Index limit) {
-    if (std::ssize(rows) <= limit) return rows;
-    Ranking by_distance;
-    for (const Sample* row : rows) by_distance.emplace_back(squared_distance(row->x, centre), row);
-    std::sort(by_distance.begin(), by_distance.end());
-    const Index near = limit / 2, others = std::ssize(rows) - near;
-    Samples kept;
-    for (Index i = 0; i < limit; ++i)
-        kept.push_back(
-            by_distance[static_cast<std::size_t>(i < near ? i : near + (i - near) * others / (limit - near))].second);
-    return kept;
-}
-
-// The least value of the first objective that is a penalty, which says only "not here". Penalties lie together, far
-// above values that are spread over the space; a search that has converged leaves a gap too, but above one spot.
-inline double least_penalty(const Samples& rows) {
-    Ranking by_value;
-    for (const Sample* row : rows)
-        if (!row->failed()) by_value.emplace_back(row->outputs[0], row);
-    std::sort(by_value.begin(), by_value.end());
-    for (std::size_t i = by_value.size(); i-- > 2;) {
-        const double value = by_value[i].first, above = by_value.back().first - value;
-        const double below = by_value[i - 1].first - by_value[0].first, gap = value - by_value[i - 1].first;
-        const bool flat = i + 1 < by_value.size() && above == 0;
-        if (below > 0 && gap > (flat ? 10 : 1e6) * below && above < 100 * gap &&
-            squared_distance(by_value[i - 1].second->x, by_value[0].second->x) > 1e-3)
-            return value;
-    }
-    return std::numeric_limits<double>::infinity();
-}
-
-}  // namespace detail
 
 class Surrogates {
 public:
@@ -101,6 +50,7 @@ public:
         usable_.clear();
     }
 
+    [[nodiscard]] bool noise_declared() const { return noise_.declared(); }
     [[nodiscard]] bool ready() const { return !usable_.empty(); }
     [[nodiscard]] const Samples& usable() const { return usable_; }  // one a row of each output's model
     [[nodiscard]] const Surrogate& operator[](std::size_t k) const { return outputs_[k]; }
@@ -116,6 +66,11 @@ public:
         for (Index i = 1; i < std::ssize(usable_); ++i)
             if (rank(i) < rank(best)) best = i;
         return best;
+    }
+
+    // Of a small change of the first objective, in warped units, near the leader.
+    [[nodiscard]] double in_user_units(double change) const {
+        return change * outputs_[0].warp().unwarp_slope(outputs_[0].posterior().smoothed(leader()));
     }
 
     // The warped objectives of every feasible row and pending point. Those pending, and the latest failures, are

@@ -13,12 +13,18 @@ namespace sonde {
 
 class Warp {
 public:
-    Hyperparameter low_offset{.name = "low_offset", .value = 1, .spread = 3, .least = 1e-9, .most = 1e4};
+    Hyperparameter low_offset{.name = "low_offset", .value = 1, .spread = 4, .least = 1e-9, .most = 1e4};
     Hyperparameter high_offset{.name = "high_offset", .value = 1, .spread = 2, .least = 1e-3, .most = 1e4};
 
     void straighten() {
         low_offset.fix(straight);
         high_offset.fix(straight);
+    }
+
+    void prefer_straight() {
+        if (low_offset.fixed) return;
+        low_offset.value = low_offset.typical = 100;
+        low_offset.spread = 1.3;
     }
 
     [[nodiscard]] double range() const { return range_; }

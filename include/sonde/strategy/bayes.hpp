@@ -39,7 +39,7 @@ public:
           view_(view),
           acquisition_(bayes.acquisition),
           models_(bayes.kernel, extent_of(view.inputs->domain()), task_),
-          opening_(chart.domain(), std::min<Index>(chart.domain().dimension() + 3, 12), random.stream(0)),
+          opening_(chart.domain(), std::min<Index>(chart.domain().dimension() + 3, 12), 0.7, random.stream(0)),
           random_(random) {}
 
     std::optional<Point> operator()(const History& history) {

@@ -6,16 +6,19 @@
 
 namespace sonde::detail {
 
-// Half of the candidates lie near the `centres`, and the rest anywhere.
+// Candidates lie near the `centres`, along their axes, and anywhere. `breadth` multiplies the effort.
 inline std::optional<Choice> search_globally(Scorer& scorer, const Domain& domain, const std::vector<Vector>& centres,
-                                             Random& random) {
-    const Index count = 192;
+                                             Random& random, int breadth = 1) {
+    const Index axes = 6 * std::min<Index>(domain.dimension(), 32), count = 64 * breadth + axes;
     const Vector reach = Vector::Constant(domain.dimension(), 0.5);
     Candidates candidates(domain, count);
-    for (const Vector& centre : centres) candidates.add_near(centre, reach, count / 2 / std::ssize(centres), random);
+    for (const Vector& centre : centres) {
+        candidates.add_near(centre, reach, (count - axes) / 2 / std::ssize(centres), random);
+        candidates.add_along_axes(centre, axes / std::ssize(centres), random);
+    }
     candidates.add_uniform(count - candidates.size(), random);
     return Maximizer(scorer, domain, reach, random)(
-        candidates, {int(2), {.evaluations = int(40), .tolerance = 1e-3, .first_step = 0.1}});
+        candidates, {int(2) * breadth, {.evaluations = int(40), .tolerance = 1e-3, .first_step = 0.1}});
 }
 
 }  // namespace sonde::detail

@@ -11,8 +11,9 @@ namespace sonde::detail {
 // Starting points and earlier results take the place of as many.
 class Opening {
 public:
-    Opening(const Domain& domain, Index size, Random random)
-        : design_(latin_hypercube(size - 1, domain.dimension(), random)), random_(random) {}
+    // The hypercube fills `spread` of each continuous range, around its centre.
+    Opening(const Domain& domain, Index size, double spread, Random random)
+        : design_(latin_hypercube(size - 1, domain.dimension(), random)), spread_(spread), random_(random) {}
 
     [[nodiscard]] bool over(const Observations& observations) const {
         return observations.size() > design_.rows() && !observations.samples.empty();
@@ -30,7 +31,11 @@ public:
                     (index == 0 && domain.steps(d) != nullptr && (domain.unordered(d) || domain.steps(d)->count() < 8));
                 const double share = drawn        ? random_.uniform()
                                      : index == 0 ? 0.5
-                                                  : 0.5 + 1 * (design_(index - 1, d) - 0.5);
+                                                  : 0.5 + (domain.steps(d) != nullptr &&
+                                                                   (domain.unordered(d) || domain.steps(d)->count() < 8)
+                                                               ? 1
+                                                               : spread_) *
+                                                              (design_(index - 1, d) - 0.5);
                 x[d] = std::lerp(domain.box.low[d], domain.box.high[d], share);
             }
             if (domain.settle(x) && (!domain.accepts || domain.accepts(x))) return x;
@@ -40,6 +45,7 @@ public:
 
 private:
     Matrix design_;
+    double spread_;
     Random random_;
 };
 

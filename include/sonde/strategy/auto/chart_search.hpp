@@ -3,10 +3,12 @@
 
 #include <memory>
 #include <sonde/strategy/auto/basins.hpp>
+#include <sonde/strategy/auto/explorer.hpp>
 #include <sonde/strategy/auto/front.hpp>
 #include <sonde/strategy/auto/local.hpp>
 #include <sonde/strategy/auto/noise_probe.hpp>
 #include <sonde/strategy/auto/overview.hpp>
+#include <sonde/strategy/auto/turns.hpp>
 #include <sonde/strategy/opening.hpp>
 
 namespace sonde::detail {
@@ -19,23 +21,25 @@ public:
           chart_(std::move(chart)),
           domain_(chart_->domain()),
           overview_(domain_, task),
-          opening_(domain_, std::min<Index>(Index(1 * domain_.dimension() + 3), 12), random.stream(0)),
+          opening_(domain_, std::min<Index>(Index(0.8 * static_cast<double>(domain_.dimension()) + 3), 12),
+                   task.directions.size() > 1 || anchored ? 1 : 0.5, random.stream(0)),
           probe_(task.noise),
           random_(random),
           anchored_(anchored) {
-        if (!domain_.ordered_axes().empty() && domain_.dimension() <= LocalSearch::dimension_limit)
+        if (!domain_.ordered_axes().empty() && domain_.dimension() <= LocalSearch::dimension_limit && 1)
             local_.emplace(domain_, task);
     }
 
     [[nodiscard]] const Sample* best() const { return basins_.best(); }
 
     // Whether the best basin is finished, and a fair number of steps since have found nothing better.
-    [[nodiscard]] bool settled() const { return basins_.stale() > 2 * domain_.dimension() + 2; }
+    [[nodiscard]] bool settled() const { return basins_.stale() > Index(2) * domain_.dimension() + 2; }
 
     std::optional<Point> next(const History& history) {
         domain_.accepts = admits(*chart_, task_, history);
         read(history);
-        std::optional<Vector> x = opening_.over(observations_) && !best()->failed() ? step(history.size()) : open();
+        const std::optional<Vector> x =
+            opening_.over(observations_) && !best()->failed() ? step(history.size()) : open();
         return x ? std::optional(chart_->point(*x)) : std::nullopt;
     }
 
@@ -43,11 +47,20 @@ private:
     void read(const History& history) {
         const Index known = std::ssize(observations_.samples);
         observations_.read(history, *chart_, task_);
-        for (Index i = known; i < std::ssize(observations_.samples); ++i) {
-            const bool probe = probe_.read(observations_[i]);
-            if (probe && probe_.noisy()) overview_.models().declare_noise();
-            basins_.notice(observations_[i], refining_ && !probe);
-        }
+        for (Index i = known; i < std::ssize(observations_.samples); ++i) notice(observations_[i]);
+        turns_.forget_unless([&](std::int64_t id) { return id < history.size() && history[id].pending(); });
+    }
+
+    void notice(const Sample& sample) {
+        const bool probe = probe_.read(sample), local = turns_.settle(sample.id);
+        if (probe && probe_.noisy()) overview_.models().declare_noise();
+        const bool close = best() != nullptr && squared_distance(sample.x, best()->x) < std::pow(0.04, 2);
+        const bool progress = basins_.notice(sample, local);
+        if (!refining_ || probe) return;
+        if (local && basins_.centre() == nullptr) return turns_.give(false);
+        // Global steps that creep are doing the local search's work, and more slowly.
+        if (!local && progress && close) return turns_.give(true);
+        turns_.count(local, progress, basins_.centre() == nullptr);
     }
 
     std::optional<Vector> open() {
@@ -56,89 +69,81 @@ private:
     }
 
     std::optional<Vector> step(std::int64_t id) {
+        const Index count = std::ssize(observations_.samples),
+                    dimension = std::min<Index>(domain_.dimension(), Index(12));
         if (task_.directions.size() > 1) {
-            overview_.update(observations_, observations_[random_.below(std::ssize(observations_.samples))]);
+            overview_.update(observations_, observations_[random_.below(count)]);
             return place(extend_front(overview_.models(), observations_.pending, domain_, random_));
         }
         basins_.calibrate(observations_);
-        const auto dimension = static_cast<double>(std::min<Index>(domain_.dimension(), 12));
-        const auto count = static_cast<double>(observations_.samples.size());
-        refining_ = best()->violation == 0 && (anchored_ || count >= 4 + 2.5 * dimension);
-        if (count >= 2 * dimension + 4 || anchored_) {
-            if (std::optional<Vector> x = probe_if_in_doubt(id)) return x;
-        }
-        if (refining_ && local_ && !probe_.noisy() && basins_.local_turn()) {
-            if (std::optional<Vector> x = refine(id)) return x;
-        }
-        return place(explore());
+        refining_ = best()->violation == 0 && (anchored_ || count >= Index(4 + 2.5 * static_cast<double>(dimension)));
+        std::optional<Vector> x;
+        if (refining_) x = probe_if_in_doubt(id);
+        if (!x && refining_ && local_ && !probe_.noisy() &&
+            (turns_.local() || (0 && !observations_.pending.empty() && basins_.stale() == 0 && random_.uniform() < 0)))
+            x = refine(id);
+        return x ? x : explore();
     }
 
     static std::optional<Vector> place(std::optional<Choice> choice) {
         return choice ? std::optional(std::move(choice->x)) : std::nullopt;
     }
 
+    // A user's own point is worth the probe in any case: with noise, much of the budget hangs on knowing.
     std::optional<Vector> probe_if_in_doubt(std::int64_t id) {
-        for (const Surrogates* models : {&std::as_const(overview_.models()), local_ ? &local_->models() : nullptr}) {
-            if (models == nullptr || !models->ready() || best()->violation > 0) continue;
-            const Surrogate& model = (*models)[0];
-            if (anchored_ || model.noise_deviation() > (models == &overview_.models() ? 0.01 : 0.03))
-                return probe_.ask(*best(),
-                                  std::max<double>(model.noise_deviation(), 0.01) * model.warp().unwarp_slope(0),
-                                  domain_, id);
-        }
-        return std::nullopt;
+        const auto suspects = [](const Surrogates& models, double level) {
+            return models.ready() && models[0].noise_deviation() > level;
+        };
+        const Surrogates* models = suspects(overview_.models(), anchored_ ? 0 : 0.004) ? &overview_.models()
+                                   : local_ && suspects(local_->models(), 0.03)        ? &local_->models()
+                                                                                       : nullptr;
+        if (models == nullptr) return std::nullopt;
+        const Surrogate& model = (*models)[0];
+        return probe_.ask(*best(), std::max<double>(model.noise_deviation(), 0.01) * model.warp().unwarp_slope(0),
+                          domain_, id);
     }
 
+    // Empty if a global step should be taken after all.
     std::optional<Vector> refine(std::int64_t id) {
-        const Sample* centre = basins_.centre(overview_.models().usable());
+        if (basins_.centre() == nullptr) basins_.start_another(overview_.models().usable());
         std::optional<LocalSearch::Step> step;
-        if (centre != nullptr) step = local_->next(observations_, *centre, domain_, random_);
-        if (step && basins_.worth(step->gain)) {
-            basins_.expect_local(id);
-            return std::move(step->x);
-        }
+        if (basins_.centre() != nullptr) step = local_->next(observations_, *basins_.centre(), domain_, random_);
         // With steps pending, nothing more to gain only means that they have it covered.
-        if (centre == nullptr || !basins_.awaits_local()) basins_.finish();
-        return std::nullopt;
+        if (turns_.awaits_local() && !(step && turns_.adds(step->gain))) return std::nullopt;
+        const bool over = !step || basins_.rejoins(step->rival);
+        if (over) basins_.finish();
+        if (over || turns_.outbid(step->gain)) {
+            turns_.give(false);
+            return std::nullopt;
+        }
+        if (!turns_.awaits_local()) basins_.expect(step->gain);
+        turns_.expect_local(id, step->gain);
+        return std::move(step->x);
     }
 
-    std::optional<Choice> explore() {
+    std::optional<Vector> explore() {
         overview_.update(observations_, *best());
         Surrogates& models = overview_.models();
-        ++explorations_;
-        const bool on_flank = probe_.noisy() && refining_ && explorations_ % 2 == 0;
-        const AnyAcquisition acquisition =
-            on_flank ? AnyAcquisition(Flank{8 * models[0].noise_deviation()}) : ExpectedImprovement{};
-        Scorer scorer = models.scorer(acquisition, observations_.pending, random_);
-        const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
-        const bool near = (anchored_ || domain_.dimension() > 1000) && basins_.stale() == 0 && explorations_ % 8 != 7;
-        return search_globally(scorer, near ? domain_.around(leader, 0.15) : domain_, {leader}, random_);
+        const Explorer::Situation situation{anchored_, basins_.stale() > 0, probe_.noisy() && refining_ && 1};
+        std::optional<Choice> choice = explorer_.next(models, observations_.pending, domain_, situation, random_);
+        if (choice) turns_.expect_global(models.in_user_units(std::exp(choice->score)));
+        return place(std::move(choice));
     }
-
-    // Readings at the optimum of a noisy bowl tell its depth; those on its flanks tell where it lies. This seeks the
-    // most uncertain point that is worse than the best by no more than about `rise`.
-    struct Flank {
-        double rise;
-
-        Merit operator()(const Belief& belief) const {
-            const double z = std::min<double>(belief.gain, 0) / rise;
-            return {std::log(belief.deviation) - z * z / 2, -z / rise, 1 / belief.deviation};
-        }
-    };
 
     const Task& task_;
     std::unique_ptr<const Chart> chart_;
     Domain domain_;
     Observations observations_;
     Overview overview_;
+    Explorer explorer_;
     std::optional<LocalSearch> local_;
     Opening opening_;
     Basins basins_;
+    Turns turns_;
     NoiseProbe probe_;
     Random random_;
     bool anchored_;
-    bool refining_ = false;
-    Index explorations_ = 0;
+    bool refining_ = false;  // there are enough samples to refine the best
 };
 
 }  // namespace sonde::detail

@@ -17,7 +17,7 @@ inline std::vector<double> reference_point(const std::vector<std::vector<double>
             best = std::min<double>(best, point[k]);
             worst = std::max<double>(worst, point[k]);
         }
-        reference.push_back(worst + 0.2 * (worst - best) + 0.1 / static_cast<double>(front.size()));
+        reference.push_back(worst + 1.5 * (worst - best) + 1 / static_cast<double>(front.size()));
     }
     return reference;
 }
@@ -38,7 +38,7 @@ inline std::optional<Choice> extend_front(Surrogates& models, const std::vector<
     while (centres.size() > 16) centres.erase(centres.begin() + random.below(std::ssize(centres)));
 
     Scorer scorer = models.scorer(front.empty() ? Worth() : HypervolumeImprovement(front, reference_point(front)));
-    return search_globally(scorer, domain, centres, random);
+    return search_globally(scorer, domain, centres, random, int(4));
 }
 
 }  // namespace sonde::detail

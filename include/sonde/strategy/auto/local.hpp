@@ -16,7 +16,8 @@ public:
 
     struct Step {
         Vector x;
-        double gain = 0;  // expected, in the objective's units
+        double gain = 0;                // expected, in the objective's units
+        const Sample* rival = nullptr;  // the nearest sample that is better than the centre
     };
 
     LocalSearch(const Domain& domain, const Task& task)
@@ -34,7 +35,8 @@ public:
         centre_id_ = centre.id;
         frame_.centre = centre.x;
         for (; seen_ < std::ssize(observations.samples); ++seen_) pool_.push_back(&observations[seen_]);
-        const double rival = select(centre, whole);
+        if (std::find(pool_.begin(), pool_.end(), &centre) == pool_.end()) pool_.push_back(&centre);
+        const auto [room, rival] = select(centre, whole);
         Samples rows;
         for (const Sample& sample : near_) rows.push_back(&sample);
         models_.update(rows, ++steps_ % int(1) == 0 ? std::ssize(rows) : 0, int(25));
@@ -44,16 +46,14 @@ public:
         for (const Vector& x : observations.pending) frame_.local(x, pending.emplace_back());
         const AnyAcquisition acquisition = ExpectedImprovement{};
         Scorer scorer = models_.scorer(acquisition, pending, random);
-        const double trust = std::min<double>(0.8, 0.4 * rival / frame_.radius);
+        const double trust = std::min<double>(0.8, 0.4 * room / frame_.radius);
         scorer.confine_to(frame_, trust);
         const std::optional<Choice> choice = maximize(scorer, whole, trust, random);
         if (!choice) return std::nullopt;
 
-        const Warp& warp = models_[0].warp();
-        const double best = models_[0].posterior().smoothed(models_.leader());
-        const double gain = warp.unwarp_slope(best) * std::exp(choice->score);
-        frame_.reshape(slopes_around_centre(), free_, 0.15, 1e-2);
-        return Step{choice->x, gain};
+        const double gain = models_.in_user_units(std::exp(choice->score));
+        frame_.reshape(slopes_around_centre(), free_);
+        return Step{choice->x, gain, rival};
     }
 
 private:
@@ -67,16 +67,16 @@ private:
         Extent extent = extent_of(domain);
         for (Index d = 0; d < domain.dimension(); ++d)
             if (!domain.unordered(d))
-                extent.lengths[d] = 0.7 * std::pow(static_cast<double>(domain.dimension()) / 4, 0);
+                extent.lengths[d] = 0.6 * std::pow(static_cast<double>(domain.dimension()) / 4, 0);
         return extent;
     }
 
-    // Takes the nearest samples into the frame, whose radius becomes their median distance. Returns the distance to the
-    // nearest rival.
-    double select(const Sample& centre, const Domain& domain) {
+    // Takes the nearest samples into the frame, whose radius becomes their median distance. Returns the nearest
+    // better sample, with its distance.
+    Ranking::value_type select(const Sample& centre, const Domain& domain) {
         const auto free = static_cast<double>(free_.size());
-        const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 4 * free + 1.5 * free * free, 128));
-        double rival = std::numeric_limits<double>::infinity();
+        const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 5 * free + 1 * free * free, 128));
+        Ranking::value_type rival{std::numeric_limits<double>::infinity(), nullptr};
         Ranking by_distance;
         Vector z;
         frame_.radius = 0.5;
@@ -87,14 +87,14 @@ private:
                 squared += domain.unordered(d) && z[d] != 0.5 ? 1 : (z[d] - 0.5) * (z[d] - 0.5);
             by_distance.emplace_back(std::sqrt(squared), sample);
         }
-        std::sort(by_distance.begin(), by_distance.end());
-        by_distance.resize(std::min<std::size_t>(by_distance.size(), 4 * wanted));
+        sort(by_distance);
         pool_.clear();
         Ranking kept;
         for (const auto& entry : by_distance) {
+            if (pool_.size() >= 4 * wanted && !kept.empty()) break;
             pool_.push_back(entry.second);
             if (entry.second->beats(centre)) {
-                rival = std::min<double>(rival, entry.first);
+                if (rival.second == nullptr) rival = entry;
             } else if (kept.size() < wanted) {
                 kept.push_back(entry);
             }
@@ -109,7 +109,7 @@ private:
     }
 
     std::optional<Choice> maximize(Scorer& scorer, Domain domain, double trust, Random& random) const {
-        const Index size = domain.dimension(), count = 32;
+        const Index size = domain.dimension(), count = 16;
         Vector reach(size), offset(size), x(size);
         for (Index d = 0; d < size; ++d) {
             if (domain.unordered(d)) domain.box.low[d] = domain.box.high[d] = frame_.centre[d];

@@ -11,26 +11,37 @@ namespace sonde::detail {
 
 class Overview {
 public:
-    Overview(const Domain& domain, const Task& task) : models_(kernel(), extent_of(domain), task) {}
+    Overview(const Domain& domain, const Task& task) : models_(kernel(), extent(domain, task), task) {}
 
     Surrogates& models() { return models_; }
 
     void update(const Observations& observations, const Sample& best) {
         const Index limit = 256;
-        const Index arrivals = std::ssize(observations.samples) - seen_;
-        for (; seen_ < std::ssize(observations.samples); ++seen_) rows_.push_back(&observations[seen_]);
-        if (std::ssize(rows_) > limit) rows_ = thinned(observations.all(), best.x, limit * 3 / 4);
+        const Index known = std::ssize(rows_);
+        // Under noise a repeat is news, and where there are several outputs, the first doesn't tell twins apart.
+        for (; seen_ < std::ssize(observations.samples); ++seen_) {
+            const Sample& sample = observations[seen_];
+            const bool merges =
+                !models_.noise_declared() && sample.outputs.size() == 1 && seen_ > 2 * sample.x.size() + 4;
+            add_distinct(rows_, sample, merges ? 0.003 : 0, std::numeric_limits<double>::infinity());
+        }
+        const Index arrivals = std::ssize(rows_) - known;
+        if (std::ssize(rows_) > limit) rows_ = thinned(rows_, best.x, limit * 3 / 4);
         models_.update(rows_, arrivals, int(30));
     }
 
 private:
+    // A front runs through the whole domain, so its models start out smoother.
+    static Extent extent(const Domain& domain, const Task& task) {
+        Extent extent = extent_of(domain);
+        if (task.directions.size() > 1) extent.lengths *= 2;
+        return extent;
+    }
+
     // Detail, each parameter's own effect, and an overall bowl: the fit weighs them.
     static AnyKernel kernel() {
         Matern52 detail;
         detail.variance.fix(1);
-        RationalQuadratic r;
-        r.variance.fix(1);
-        if (0) return r + Additive{} + Quadratic{};
         return detail + Additive{} + Quadratic{};
     }
 

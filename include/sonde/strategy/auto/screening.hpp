@@ -19,8 +19,7 @@ public:
     };
 
     // The base keeps its ranges as they are, and has every other parameter at the centre.
-    Screening(const Task& task, const GroupedCoordinates& base, std::int64_t allowance)
-        : task_(task), base_(base), allowance_(allowance) {}
+    Screening(const Task& task, const GroupedCoordinates& base) : task_(task), base_(base) {}
 
     // The base's own result, which is then not evaluated again.
     void know_base(const Trial& trial) { probes_[0] = trial.id; }
@@ -37,7 +36,7 @@ public:
         if (!waiting_ && !exact_ && splits >= 8 && 4 * lopsided(history) < splits) dense_ = true;
         if (std::ssize(active()) > 24) dense_ = true;
         if (dense_) return test_entanglement(history);
-        if (const std::optional<std::int64_t> t = next_split(splits); t && splits < allowance_)
+        if (const std::optional<std::int64_t> t = next_split(splits); t && affordable(history))
             return probe(*t, history);
         if (!waiting_) finding_ = Finding::sparse;
         return std::nullopt;
@@ -45,7 +44,7 @@ public:
 
     [[nodiscard]] std::optional<Finding> finding() const { return finding_; }
 
-    // Single parameters, or wider ranges if the allowance ran out.
+    // Single parameters, or wider ranges if the budget ran short.
     [[nodiscard]] std::vector<IndexRange> active() const {
         std::vector<IndexRange> ranges;
         for (const Interval& interval : intervals_)
@@ -60,6 +59,12 @@ private:
     };
 
     [[nodiscard]] std::int64_t size() const { return task_.space.size(); }
+
+    // It leaves the search as much as it has spent, or else 20 evaluations for each range that matters.
+    [[nodiscard]] bool affordable(const History& history) const {
+        return !task_.budget ||
+               *task_.budget - history.spent() > std::min<std::int64_t>(std::ssize(probes_), 20 * std::ssize(active()));
+    }
 
     [[nodiscard]] Point moved(IndexRange range) const {
         std::vector<IndexRange> ranges = base_.ranges;
@@ -191,7 +196,6 @@ private:
 
     const Task& task_;
     GroupedCoordinates base_;
-    std::int64_t allowance_;
     std::map<std::int64_t, std::int64_t> probes_;  // the trial's id, by t
     std::vector<std::pair<IndexRange, std::int64_t>> splits_, solos_;
     std::vector<std::pair<double, double>> spans_;  // of each output

@@ -19,7 +19,7 @@ public:
             if (!axes_only()) {
                 widen();
             } else {
-                screen(*GroupedCoordinates::of(best.point), history);
+                screening_.emplace(task_, *GroupedCoordinates::of(best.point));
                 screening_->know_base(best);
             }
         }
@@ -47,12 +47,11 @@ private:
 
     void begin(const History& history) {
         const bool given = history.size() > 0;
-        if (screenable() && (!given || task_.space.large_box())) return screen({task_.seed, {}, {}}, history);
-        start(std::make_unique<WholeSpace>(task_.space), given && history.size() <= 2 * size());
-    }
-
-    void screen(const GroupedCoordinates& base, const History& history) {
-        screening_.emplace(task_, base, task_.budget ? (*task_.budget - history.spent()) / 2 : 1'000);
+        if (screenable() && (!given || task_.space.large_box())) {
+            screening_.emplace(task_, GroupedCoordinates(task_.seed, {}, {}));
+        } else {
+            start(std::make_unique<WholeSpace>(task_.space), given && history.size() <= 2 * size());
+        }
     }
 
     void conclude() {

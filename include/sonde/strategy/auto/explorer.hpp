@@ -1,0 +1,73 @@
+// The default search's global step, for one objective: what it asks of the model, and where it looks.
+#pragma once
+
+#include <sonde/strategy/global.hpp>
+
+namespace sonde::detail {
+
+// Once the best basin is finished, only an improvement by more than `margin` is news.
+struct ImprovementBeyond {
+    double margin;
+
+    Merit operator()(Belief belief) const {
+        belief.gain -= margin;
+        return ExpectedImprovement{}(belief);
+    }
+};
+
+// Readings at the optimum of a noisy bowl tell its depth; those on its flanks tell where it lies. This seeks the most
+// uncertain point that is worse than the best by no more than about `rise`.
+struct Flank {
+    double rise;
+
+    Merit operator()(const Belief& belief) const {
+        const double z = std::min<double>(belief.gain, 0) / rise;
+        return {std::log(belief.deviation) - z * z / 2, -z / rise, 1 / belief.deviation};
+    }
+};
+
+class Explorer {
+public:
+    struct Situation {
+        bool anchored = false;  // the user's own points lead, so most steps stay near the best
+        bool finished = false;  // the best basin is
+        bool locating = false;  // values are noisy, and there are enough of them to refine the best
+    };
+
+    std::optional<Choice> next(Surrogates& models, const std::vector<Vector>& pending, const Domain& domain,
+                               const Situation& situation, Random& random) {
+        ++steps_;
+        const AnyAcquisition acquisition = situation.locating && steps_ % 2 == 0
+                                               ? AnyAcquisition(Flank{6 * models[0].noise_deviation()})
+                                               : ImprovementBeyond{situation.finished ? 0.02 : 0};
+        Scorer scorer = models.scorer(acquisition, pending, random);
+        const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
+        Domain region = this->region(domain, leader, situation);
+        // A model that is sure of the optimum would otherwise put every worker on it.
+        if (!pending.empty() && !models.noise_declared()) {
+            region.accepts = [&](const Vector& x) {
+                const auto close = [&](const Vector& other) { return squared_distance(x, other) < std::pow(0.01, 2); };
+                return std::none_of(pending.begin(), pending.end(), close) && domain.accepts(x);
+            };
+        }
+        return search_globally(scorer, region, {leader}, random, scorer.constrained() ? 2 : 1);
+    }
+
+private:
+    // A model is least sure at the walls, where few optima lie. So most steps keep off them, unless the leader is
+    // there.
+    [[nodiscard]] Domain region(const Domain& domain, const Vector& leader, const Situation& situation) const {
+        if (situation.finished || steps_ % (situation.anchored ? 8 : int(4)) == 0) return domain;
+        Domain part = domain.around(leader, 0.15);
+        for (const Index d : domain.ordered_axes()) {
+            if (situation.anchored) break;
+            part.box.low[d] = std::min<double>(part.box.low[d], 0.2);
+            part.box.high[d] = std::max<double>(part.box.high[d], 1 - 0.2);
+        }
+        return part;
+    }
+
+    Index steps_ = 0;
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,119 @@
+// Fails if the default search gets worse. Each limit is some way above the median that it reaches.
+#include "support/catch.hpp"
+#include "support/objectives.hpp"
+
+namespace quality {
+
+using objectives::square;
+
+template <class Objective>
+double reached(const Objective& objective, const sonde::Space& space, std::int64_t budget) {
+    return objectives::median(5, [&](std::int64_t seed) {
+        return sonde::optimize(objective, space, sonde::minimize, {.budget = budget, .seed = seed}).best().value;
+    });
+}
+
+TEST_CASE("Smooth basins are finished finely") {
+    CHECK(reached([](const sonde::Point& x) { return objectives::branin(x[0], x[1]); }, {{-1, 1}, {-1, 1}}, 30) < 1e-5);
+    CHECK(reached(objectives::valley, sonde::Space::box(5, -1, 1), 40) < 1e-6);
+}
+
+TEST_CASE("Values that span decades, kinks and plateaus are no obstacle") {
+    const sonde::Space cube = sonde::Space::box(3, -1, 1);
+    const auto distance = [](const sonde::Point& x) { return std::hypot(x[0] - 0.4, x[1] + 0.3, x[2] - 0.1); };
+    CHECK(reached([&](const sonde::Point& x) { return std::expm1(8 * square(distance(x))); }, cube, 40) < 1e-4);
+    CHECK(reached(distance, cube, 60) < 2e-3);
+    CHECK(reached([&](const sonde::Point& x) { return std::min<double>(square(distance(x)), 0.3); }, cube, 50) < 1e-4);
+}
+
+TEST_CASE("After one basin is finished, a deeper one is found") {
+    const auto wells = [](const sonde::Point& x) {
+        return 1.2 - std::exp(-20 * (square(x[0] - 0.45) + square(x[1] - 0.5))) -
+               1.2 * std::exp(-60 * (square(x[0] - 0.9) + square(x[1] - 0.1)));
+    };
+    CHECK(reached(wells, {{0, 1}, {0, 1}}, 70) < 1e-3);
+}
+
+TEST_CASE("Noise is noticed, and the recommendation is far closer than one reading can tell") {
+    const double gap = objectives::median(5, [](std::int64_t seed) {
+        sonde::Random random(seed);
+        const auto bowl = [](const sonde::Point& x) { return square(x[0] - 0.4) + 2 * square(x[1] + x[2]) + square(x[2]); };
+        const auto noisy = [&](const sonde::Point& x) { return bowl(x) + 0.1 * random.normal(); };
+        const sonde::Space cube = sonde::Space::box(3, -1, 1);
+        return bowl(sonde::optimize(noisy, cube, sonde::minimize, {.budget = 60, .seed = seed}).recommended().point);
+    });
+    CHECK(gap < 0.015);
+}
+
+TEST_CASE("Labels and integers are searched as such") {
+    std::vector<sonde::Parameter> parameters{sonde::integer("a", 0, 40), sonde::integer("b", 0, 40)};
+    for (int i = 0; i < 6; ++i) parameters.push_back(sonde::categorical("c" + std::to_string(i), {"p", "q", "r", "s"}));
+    const auto cost = [](const sonde::Point& x) {
+        double sum = 0.01 * square(x[0] + x[1] - 41) + 0.002 * square(x[0] - x[1] + 13);
+        for (int i = 0; i < 6; ++i) sum += static_cast<double>((x.integer(2 + i) + i) % 4) / (1 + i);
+        return sum;
+    };
+    CHECK(reached(cost, parameters, 70) == 0);
+}
+
+TEST_CASE("Two axes among a billion are found, solved and named") {
+    const auto hidden = [](const sonde::Point& x) { return objectives::branin(x[123'456'789], x[999'999'937]); };
+    const sonde::Result result =
+        sonde::optimize(hidden, sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, {.budget = 110});
+    CHECK(result.best().value < 1e-4);
+    const std::vector<sonde::Importance> mattered = result.importances();
+    REQUIRE(mattered.size() == 2);
+    CHECK(mattered[0].index + mattered[1].index == 123'456'789 + 999'999'937);
+}
+
+TEST_CASE("A tilted plane among 40 parameters is searched as one") {
+    const auto tilted = [](const sonde::Point& x) {
+        sonde::Random random(5);
+        double a = 0, b = 0;
+        for (int i = 0; i < 40; ++i) {
+            a += random.normal() * x[i] / std::sqrt(40);
+            b += random.normal() * x[i] / std::sqrt(40);
+        }
+        return square(a - 0.3) + square(b + 0.2 - a * a);
+    };
+    CHECK(reached(tilted, sonde::Space::box(40, -1, 1), 70) < 1e-3);
+}
+
+TEST_CASE("When all of 24 parameters matter, all are searched") {
+    const auto bowl = [](const sonde::Point& x) {
+        double sum = 0;
+        for (int i = 0; i < 24; ++i) sum += (1 + i % 3) * square(x[i] - 0.5 * std::sin(i));
+        return sum;
+    };
+    const sonde::Space space = sonde::Space::box(24, -1, 1);
+    const double at_centre = bowl(sonde::Point(space, std::vector<double>(24)));
+    CHECK(sonde::optimize(bowl, space, sonde::minimize, {.budget = 100}).best().value < 0.03 * at_centre);
+}
+
+TEST_CASE("An optimum on the edge of two measured constraints is reached finely") {
+    const auto design = [](const sonde::Point& x) {
+        return sonde::Outcome{.value = std::numbers::sqrt2 + 0.1 - x[0] - x[1] - x[2],
+                              .constraints = {square(x[0]) + square(x[1]) - 1, std::expm1(x[2] - 0.1)}};
+    };
+    CHECK(reached(design, sonde::Space::box(3, -2, 2), 45) < 1e-4);
+}
+
+TEST_CASE("A front is covered, in each objective's direction and within a constraint") {
+    // The front is g = 1 - √f, for f from 0.25 up.
+    const auto both = [](const sonde::Point& x) {
+        return sonde::Outcome{.values = {x[0], -(1 - std::sqrt(x[0]) + square(x[1] - 0.3) + square(x[2] - 0.7))},
+                              .constraints = {0.25 - x[0]}};
+    };
+    const sonde::Result result =
+        sonde::optimize(both, sonde::Space::box(3, 0, 1), {sonde::minimize, sonde::maximize}, {.budget = 40});
+    const double whole = 2.0 / 3 * (1 - 0.125);
+    CHECK(result.hypervolume({1, -1}) > 0.97 * whole);
+    CHECK(result.hypervolume({1, -1}) < whole);
+}
+
+TEST_CASE("Five objectives are refused before any evaluation") {
+    const std::vector<sonde::Direction> five(5, sonde::minimize);
+    CHECK_THROWS_WITH(sonde::Optimizer({{0, 1}}, five), ContainsSubstring("5 objectives"));
+}
+
+}  // namespace quality
