@@ -21,8 +21,8 @@ struct Numbers {
     template <class Derived>
     Numbers(const Eigen::DenseBase<Derived>& list) : all(list.reshaped()) {
         if (list.rows() > 1 && list.cols() > 1)
-            throw UsageError("a " + std::to_string(list.rows()) + " by " + std::to_string(list.cols()) +
-                             " matrix was given for a vector: it must have one row or one column");
+            refuse({"a ", list.rows(), " by ", list.cols(),
+                    " matrix was given for a vector: it must have one row or one column"});
     }
     // NOLINTEND(*-explicit-*)
 
@@ -30,15 +30,15 @@ struct Numbers {
 };
 
 inline void require_not_negative(std::int64_t count, const std::string& name) {
-    if (count < 0) throw UsageError(name + " is " + std::to_string(count) + ": it must be at least 0");
+    if (count < 0) refuse({name, " is ", count, ": it must be at least 0"});
 }
 
 template <class Dense>
 void require_finite(const Dense& numbers, const std::string& name) {
     for (Index i = 0; i < numbers.size(); ++i) {
         if (!(std::abs(numbers.data()[i]) <= largest_number))
-            throw UsageError("row " + std::to_string(i % numbers.rows()) + " of " + name + " has " +
-                             text(numbers.data()[i]) + ": every number must be finite, and within 1e100 of zero");
+            refuse({"row ", i % numbers.rows(), " of ", name, " has ", numbers.data()[i],
+                    ": every number must be finite, and within 1e100 of zero"});
     }
 }
 
@@ -46,21 +46,20 @@ void require_finite(const Dense& numbers, const std::string& name) {
 inline void require_room(Index rows, Index columns, const std::string& what) {
     const double numbers = static_cast<double>(rows) * static_cast<double>(columns);
     if (numbers > static_cast<double>(observation_limit * observation_limit))
-        throw UsageError(what + " would take a matrix of " + std::to_string(rows) + " by " + std::to_string(columns) +
-                         ", or " + text(std::round(numbers * 8e-9)) + " GB of memory: the limit is the size of " +
-                         std::to_string(observation_limit) + " by " + std::to_string(observation_limit));
+        refuse({what, " would take a matrix of ", rows, " by ", columns, ", or ", std::round(numbers * 8e-9),
+                " GB of memory: the limit is the size of ", observation_limit, " by ", observation_limit});
 }
 
 inline void require_points(const Matrix& points, const std::string& name) {
-    if (points.cols() == 0) throw UsageError(name + " has no coordinates: a point needs at least one");
+    if (points.cols() == 0) refuse({name, " has no coordinates: a point needs at least one"});
     require_finite(points, name);
 }
 
 inline void require_observations(const Matrix& x, const Vector& y, const Vector& known_noise) {
     const auto require_one_a_row = [&](const Vector& numbers, const std::string& name) {
         if (numbers.size() != x.rows())
-            throw UsageError("X has " + std::to_string(x.rows()) + " rows, but " + name + " has " +
-                             std::to_string(numbers.size()) + ": each needs one an observation");
+            refuse(
+                {"X has ", x.rows(), " rows, but ", name, " has ", numbers.size(), ": each needs one an observation"});
     };
     require_room(x.rows(), x.rows(), "the observations");
     require_points(x, "X");
@@ -69,8 +68,7 @@ inline void require_observations(const Matrix& x, const Vector& y, const Vector&
     if (known_noise.size() > 0) require_one_a_row(known_noise, "known_noise");
     for (Index i = 0; i < known_noise.size(); ++i) {
         if (!(known_noise[i] >= 0) || std::isinf(known_noise[i]))
-            throw UsageError("row " + std::to_string(i) + " of known_noise has " + text(known_noise[i]) +
-                             ": a variance must be finite and at least 0");
+            refuse({"row ", i, " of known_noise has ", known_noise[i], ": a variance must be finite and at least 0"});
     }
 }
 

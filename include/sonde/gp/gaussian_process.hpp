@@ -46,7 +46,7 @@ public:
     // overload above when the third argument is {}.
     template <class = void>
     void fit(const Matrix& x, const Numbers& y, const Numbers& known_noise, const FitOptions& options = {}) {
-        if (x.rows() == 0) throw UsageError("X has no rows: fit() needs at least one observation");
+        if (x.rows() == 0) detail::refuse({"X has no rows: fit() needs at least one observation"});
         detail::require_not_negative(options.restarts, "restarts");
         Posterior next = prepared(x, y.all, known_noise.all);
         detail::fit(next, x, y.all, known_noise.all, options);
@@ -121,8 +121,8 @@ private:
 
     void require_dimension(const Matrix& points, const std::string& name) const {
         if (points.cols() != posterior_->inputs().cols())
-            throw UsageError(name + " has " + std::to_string(points.cols()) + " coordinates a point: the model has " +
-                             std::to_string(posterior_->inputs().cols()));
+            detail::refuse(
+                {name, " has ", points.cols(), " coordinates a point: the model has ", posterior_->inputs().cols()});
     }
 
     // A posterior with the present settings, sized for the data but not yet holding it.

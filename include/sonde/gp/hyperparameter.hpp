@@ -24,26 +24,25 @@ struct Hyperparameter {
 
     // Fitting leaves it at `to`.
     void fix(double to) {
-        if (!(to >= 0) || std::isinf(to)) refuse("can't be fixed at " + detail::text(to));
+        if (!(to >= 0) || std::isinf(to)) refuse({"can't be fixed at ", to});
         value = to;
         fixed = true;
     }
 
     // Fitting keeps it within [low, high].
     void bound(double low, double high) {
-        if (!(low > 0 && low <= high) || std::isinf(high))
-            refuse("can't be bounded to [" + detail::text(low) + ", " + detail::text(high) + "]");
+        if (!(low > 0 && low <= high) || std::isinf(high)) refuse({"can't be bounded to [", low, ", ", high, "]"});
         bounds = {low, high};
         fixed = false;
     }
 
     void require_positive() const {
-        if (!(value > 0) || std::isinf(value)) refuse("is " + detail::text(value));
+        if (!(value > 0) || std::isinf(value)) refuse({"is ", value});
     }
 
 private:
-    [[noreturn]] void refuse(const std::string& problem) const {
-        throw UsageError(std::string(name) + " " + problem + ": it must be positive and finite, with bounds in order");
+    [[noreturn]] void refuse(detail::Pieces problem) const {
+        detail::refuse({name, " ", detail::joined(problem), ": it must be positive and finite, with bounds in order"});
     }
 };
 

@@ -43,7 +43,7 @@ double factorize_with_jitter(Matrix& factor, Index size, double least_share, con
             for (Index j = 0; j <= i; ++j) factor(i, j) = i == j ? largest : 0;
         if (factorize(corner(factor), factor.rows(), 1e-14 * largest)) return share * largest;
     }
-    throw UsageError("the kernel's matrix is not finite and positive semi-definite, as a covariance must be");
+    refuse({"the kernel's matrix is not finite and positive semi-definite, as a covariance must be"});
 }
 
 }  // namespace detail

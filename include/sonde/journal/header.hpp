@@ -58,7 +58,7 @@ inline Parameter read_unconditional(const Json& json) {
 }
 
 inline Parameter read_parameter(const Json& json) {
-    const Parameter parameter = read_unconditional(json);
+    Parameter parameter = read_unconditional(json);
     if (!json.contains("parent")) return parameter;
     return parameter.only_if(field<std::string>(json, "parent"),
                              field<std::vector<std::string>>(json, "parent_labels"));

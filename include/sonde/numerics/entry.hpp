@@ -1,4 +1,4 @@
-// The library's few large functions are inline, unless SONDE_COMPILED leaves them to <sonde/compile.hpp>.
+// Where functions are compiled. The few large ones are inline, unless SONDE_COMPILED leaves them to compile.hpp.
 #pragma once
 
 #if !defined(SONDE_COMPILED) && !defined(SONDE_COMPILING)
@@ -10,4 +10,11 @@
 #else
 #define SONDE_ENTRY
 #define SONDE_DEFINES_ENTRIES 0
+#endif
+
+// For a function with many callers, each of which would otherwise compile its own copy.
+#if defined(__GNUC__)
+#define SONDE_OUTLINE [[gnu::noinline]]
+#else
+#define SONDE_OUTLINE
 #endif

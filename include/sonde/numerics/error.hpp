@@ -1,10 +1,15 @@
-// The error that a mistake in using the library throws, and the wording of its numbers.
+// The error that a mistake in using the library throws, and the wording of its message.
 #pragma once
 
 #include <array>
 #include <charconv>
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <sonde/numerics/entry.hpp>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "Sonde must see NaN and infinity to tell a failed trial: add -fno-finite-math-only after -ffast-math."
@@ -20,11 +25,45 @@ public:
 
 namespace detail {
 
-// The shortest text that reads back as the same double, in any locale.
-inline std::string text(double value) {
-    std::array<char, 32> buffer{};
-    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+// Part of a message: words, which it doesn't own, or a number. A list of these compiles far quicker than a sum of
+// strings.
+class Piece {
+public:
+    SONDE_OUTLINE Piece(const char* words) : words_(words) {}
+    SONDE_OUTLINE Piece(std::string_view words) : words_(words) {}
+    SONDE_OUTLINE Piece(const std::string& words) : words_(words) {}
+    SONDE_OUTLINE Piece(double number) : kind_(Kind::real), real_(number) {}
+    SONDE_OUTLINE Piece(std::integral auto number) : kind_(Kind::whole), whole_(static_cast<std::int64_t>(number)) {}
+
+    // A real number is the shortest text that reads back as the same double, in any locale.
+    void append_to(std::string& line) const {
+        std::array<char, 32> digits{};
+        char* const end = digits.data() + digits.size();
+        if (kind_ == Kind::real) std::to_chars(digits.data(), end, real_);
+        if (kind_ == Kind::whole) std::to_chars(digits.data(), end, whole_);
+        line += kind_ == Kind::words ? words_ : digits.data();
+    }
+
+private:
+    enum class Kind { words, real, whole };
+
+    Kind kind_ = Kind::words;
+    std::string_view words_;
+    double real_ = 0;
+    std::int64_t whole_ = 0;
+};
+
+using Pieces = std::initializer_list<Piece>;
+
+SONDE_OUTLINE inline std::string joined(Pieces pieces) {
+    std::string line;
+    for (const Piece& piece : pieces) piece.append_to(line);
+    return line;
 }
+
+inline std::string text(double value) { return joined({value}); }
+
+[[noreturn]] SONDE_OUTLINE inline void refuse(Pieces message) { throw UsageError(joined(message)); }
 
 }  // namespace detail
 }  // namespace sonde

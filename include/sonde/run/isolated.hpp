@@ -122,7 +122,7 @@ template <class Function>
 auto isolated(Function objective, std::optional<std::chrono::duration<double>> time_limit = {}) {
     const double seconds = time_limit ? time_limit->count() : std::numeric_limits<double>::infinity();
     if (!(seconds > 0)) {
-        throw UsageError("the time limit of isolated() is " + detail::text(seconds) + " s: it must be above 0");
+        detail::refuse({"the time limit of isolated() is ", seconds, " s: it must be above 0"});
     }
     return [held = std::make_shared<Function>(std::move(objective)), seconds](const Trial& trial) {
         return detail::evaluate_isolated(detail::erased(*held), trial, seconds);

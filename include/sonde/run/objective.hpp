@@ -7,22 +7,34 @@ namespace sonde::detail {
 
 using Objective = std::function<Outcome(const Trial&)>;
 
+template <class Function, class Argument>
+Outcome outcome_of(Function& function, Argument& argument) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Function&, Argument&>>) {
+        static_assert(never<Function>, "The objective returns nothing: it must return its value.");
+        return {};
+    } else {
+        return to_outcome(function(argument));
+    }
+}
+
 template <class Function>
 Outcome call_objective(Function& function, const Trial& trial) {
     if constexpr (std::is_invocable_v<Function&, const Point&>) {
-        return to_outcome(function(trial.point));
+        return outcome_of(function, trial.point);
     } else if constexpr (std::is_invocable_v<Function&, const Trial&>) {
-        return to_outcome(function(trial));
+        return outcome_of(function, trial);
     } else if constexpr (std::is_invocable_v<Function&, std::vector<double>&>) {
         std::vector<double> values = trial.point.values();
-        return to_outcome(function(values));
-    } else {
-        static_assert(std::is_invocable_v<Function&, Eigen::VectorXd&>,
-                      "An objective takes one argument: a const sonde::Point&, a const sonde::Trial&, an "
-                      "Eigen::VectorXd or a std::vector<double>.");
+        return outcome_of(function, values);
+    } else if constexpr (std::is_invocable_v<Function&, Eigen::VectorXd&>) {
         // Depending on Function keeps Eigen's vector from being compiled for the other kinds of objective.
         auto values = trial.point.vector<std::conditional_t<true, Eigen::VectorXd, Function>>();
-        return to_outcome(function(values));
+        return outcome_of(function, values);
+    } else {
+        static_assert(never<Function>,
+                      "An objective takes one argument: a const sonde::Point&, a const sonde::Trial&, an "
+                      "Eigen::VectorXd or a std::vector<double>.");
+        return {};
     }
 }
 

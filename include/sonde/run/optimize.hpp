@@ -7,8 +7,12 @@
 namespace sonde {
 namespace detail {
 
-inline Result optimize_on_threads(const Objective& objective, const Space& space, const Directions& directions,
-                                  const Options& options) {
+SONDE_ENTRY Result optimize_on_threads(const Objective& objective, const Space& space, const Directions& directions,
+                                       const Options& options);
+
+#if SONDE_DEFINES_ENTRIES
+Result optimize_on_threads(const Objective& objective, const Space& space, const Directions& directions,
+                           const Options& options) {
     Dispatcher dispatcher(space, directions, options);
     std::vector<std::thread> others;
     dispatcher.guarded([&] {
@@ -18,6 +22,7 @@ inline Result optimize_on_threads(const Objective& objective, const Space& space
     for (std::thread& thread : others) thread.join();
     return dispatcher.close();
 }
+#endif
 
 }  // namespace detail
 
@@ -26,6 +31,14 @@ inline Result optimize_on_threads(const Objective& objective, const Space& space
 template <class Function>
 Result optimize(Function&& objective, const Space& space, const Directions& directions, const Options& options = {}) {
     return detail::optimize_on_threads(detail::erased(objective), space, directions, options);
+}
+
+// Only to explain the mistake.
+template <class Function>
+Result optimize(Function&& /*objective*/, const Space& /*space*/, const Options& /*options*/ = {}) {
+    static_assert(detail::never<Function>,
+                  "optimize() needs a direction after the space: sonde::minimize or sonde::maximize.");
+    return {};
 }
 
 }  // namespace sonde

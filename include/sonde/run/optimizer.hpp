@@ -10,38 +10,14 @@ namespace sonde {
 // May be shared between threads. A call that throws UsageError changes nothing.
 class Optimizer {
 public:
-    Optimizer(const Space& space, const Directions& directions, const Options& options = {})
-        : task_(detail::checked_task(space, directions, options)),
-          proposer_(task_, options),
-          stopping_(task_, options),
-          callback_(options.callback) {
-        std::vector<Trial> earlier;
-        for (const EarlierResult& result : options.earlier_results) earlier.push_back(checked(result));
-        if (options.journal) resume(options.journal(task_));
-        for (Trial& trial : earlier) add_once(std::move(trial));
-        save();
-    }
+    SONDE_ENTRY Optimizer(const Space& space, const Directions& directions, const Options& options = {});
 
     // Empty when there is nothing to hand out: stop_reason() says why.
-    std::optional<Trial> ask() {
-        const std::lock_guard lock(*mutex_);
-        save();
-        if (stop_reason() != StopReason::none) return std::nullopt;
-        std::optional<Point> point = proposer_.next(history_);
-        if (!point) {
-            stopping_.use_up();
-            return std::nullopt;
-        }
-        Trial trial{.id = history_.size(), .point = std::move(*point)};
-        write({&trial, 1});  // first, so that a trial that was never handed out is not left pending
-        apply(trial);
-        return trial;
-    }
+    SONDE_ENTRY std::optional<Trial> ask();
 
     // Up to `count` trials, to evaluate side by side.
     std::vector<Trial> ask(std::int64_t count) {
-        if (count < 0)
-            throw UsageError("the count to ask for is " + std::to_string(count) + ": it must not be negative");
+        if (count < 0) detail::refuse({"the count to ask for is ", count, ": it must not be negative"});
         std::vector<Trial> batch;
         while (std::ssize(batch) < count) {
             std::optional<Trial> trial = ask();
@@ -115,7 +91,7 @@ public:
         return trials;
     }
 
-    Result result() const {
+    SONDE_OUTLINE Result result() const {
         const std::lock_guard lock(*mutex_);
         return {task_, history_.trials(), stop_reason(), stopping_.message()};
     }
@@ -139,15 +115,15 @@ private:
         const Point* const point = ticket.point_;
         if (!point || point->coordinates() == trial.point.coordinates()) return trial;
         if (trial.id < resumed_ && *point == trial.point) return trial;
-        throw UsageError("trial " + std::to_string(trial.id) +
-                         " is from another run, or its point was changed: tell it as it was handed out, or add() it");
+        detail::refuse({"trial ", trial.id,
+                        " is from another run, or its point was changed: tell it as it was handed out, or add() it"});
     }
 
     Trial checked(const Trial& pending, Outcome outcome) const {
         Trial trial = detail::concluded(pending, std::move(outcome));
         if (!trial.done() || trial.values.size() == task_.directions.size()) return trial;
-        throw UsageError("the outcome has " + std::to_string(trial.values.size()) + " values: it needs " +
-                         std::to_string(task_.directions.size()) + ", one for each direction");
+        detail::refuse({"the outcome has ", trial.values.size(), " values: it needs ", task_.directions.size(),
+                        ", one for each direction"});
     }
 
     Trial checked(const EarlierResult& result) const {
@@ -167,18 +143,9 @@ private:
         record(trial);
     }
 
-    void finish(const Trial& trial) {
-        record(trial);
-        stopping_.count_failures(trial);
-        save();
-        try {
-            if (callback_(trial) == Verdict::stop) stopping_.halt(StopReason::callback);
-        } catch (const Stop& request) {
-            stop(request.what());
-        }
-    }
+    SONDE_ENTRY void finish(const Trial& trial);
 
-    void apply(const Trial& event) {
+    SONDE_OUTLINE void apply(const Trial& event) {
         history_.record(event);
         proposer_.notice(event);
         stopping_.notice(event);
@@ -215,5 +182,45 @@ private:
     // Recursive, so that a callback may call result(); held by pointer, so that an optimizer can be moved.
     std::unique_ptr<std::recursive_mutex> mutex_ = std::make_unique<std::recursive_mutex>();
 };
+
+#if SONDE_DEFINES_ENTRIES
+Optimizer::Optimizer(const Space& space, const Directions& directions, const Options& options)
+    : task_(detail::checked_task(space, directions, options)),
+      proposer_(task_, options),
+      stopping_(task_, options),
+      callback_(options.callback) {
+    std::vector<Trial> earlier;
+    for (const EarlierResult& result : options.earlier_results) earlier.push_back(checked(result));
+    if (options.journal) resume(options.journal(task_));
+    for (Trial& trial : earlier) add_once(std::move(trial));
+    save();
+}
+
+std::optional<Trial> Optimizer::ask() {
+    const std::lock_guard lock(*mutex_);
+    save();
+    if (stop_reason() != StopReason::none) return std::nullopt;
+    std::optional<Point> point = proposer_.next(history_);
+    if (!point) {
+        stopping_.use_up();
+        return std::nullopt;
+    }
+    Trial trial{.id = history_.size(), .point = std::move(*point)};
+    write({&trial, 1});  // first, so that a trial that was never handed out is not left pending
+    apply(trial);
+    return trial;
+}
+
+void Optimizer::finish(const Trial& trial) {
+    record(trial);
+    stopping_.count_failures(trial);
+    save();
+    try {
+        if (callback_(trial) == Verdict::stop) stopping_.halt(StopReason::callback);
+    } catch (const Stop& request) {
+        stop(request.what());
+    }
+}
+#endif
 
 }  // namespace sonde

@@ -89,23 +89,23 @@ namespace detail {
 
 // The task that these describe, once they are known to make sense.
 inline Task checked_task(const Space& space, const Directions& directions, const Options& options) {
-    const auto require = [](bool holds, const char* field, const std::string& value, const std::string& rule) {
-        if (!holds) throw UsageError(std::string(field) + " is " + value + ": " + rule);
+    const auto require = [](bool holds, const char* field, const Piece& value, const char* rule) {
+        if (!holds) refuse({field, " is ", value, ": ", rule});
     };
     require(space.size() > 0, "the space", "empty", "it needs at least one parameter");
     require(!directions.each.empty(), "the list of directions", "empty", "it needs one for each objective");
     const std::int64_t budget = options.budget.value_or(0);
-    require(budget >= 0, "options.budget", std::to_string(budget), "it must not be negative");
-    require(options.workers >= 1 && options.workers <= Options::worker_limit, "options.workers",
-            std::to_string(options.workers), "it must be from 1 to " + std::to_string(Options::worker_limit));
+    require(budget >= 0, "options.budget", budget, "it must not be negative");
+    if (options.workers < 1 || options.workers > Options::worker_limit)
+        refuse({"options.workers is ", options.workers, ": it must be from 1 to ", Options::worker_limit});
     if (const std::optional<double> target = options.target) {
-        require(std::isfinite(*target), "options.target", text(*target), "it must be finite");
-        require(directions.each.size() == 1, "options.target", text(*target), "it needs a run with one objective");
+        require(std::isfinite(*target), "options.target", *target, "it must be finite");
+        require(directions.each.size() == 1, "options.target", *target, "it needs a run with one objective");
     }
     const double seconds = options.time_limit ? options.time_limit->count() : 0;
-    require(seconds >= 0, "options.time_limit", text(seconds) + " s", "it must be at least 0");
+    if (!(seconds >= 0)) refuse({"options.time_limit is ", seconds, " s: it must be at least 0"});
     const std::int64_t failures = options.failures_in_a_row.value_or(1);
-    require(failures >= 1, "options.failures_in_a_row", std::to_string(failures), "it must be at least 1");
+    require(failures >= 1, "options.failures_in_a_row", failures, "it must be at least 1");
     return {space, directions.each, options.budget, options.seed, options.noise};
 }
 

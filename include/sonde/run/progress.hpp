@@ -15,9 +15,9 @@ namespace sonde::detail {
 
 // Such as "42 s", "3 min" or "1.5 h".
 inline std::string duration_text(double seconds) {
-    if (seconds < 99) return rounded_text(std::ceil(seconds), 6) + " s";
-    if (seconds < 99 * 60) return rounded_text(std::round(seconds / 60), 6) + " min";
-    return rounded_text(std::round(seconds / 360) / 10, 6) + " h";
+    if (seconds < 99) return joined({rounded_text(std::ceil(seconds), 6), " s"});
+    if (seconds < 99 * 60) return joined({rounded_text(std::round(seconds / 60), 6), " min"});
+    return joined({rounded_text(std::round(seconds / 360) / 10, 6), " h"});
 }
 
 class ProgressLine {
@@ -47,7 +47,7 @@ public:
     // Leaves the final state on the screen, if anything was shown or the user asked for it in a file.
     void close() {
         if (!enabled_ || (terminal_ && width_ == 0)) return;
-        show(counts() + ", took " + duration_text(watch_.seconds()));
+        show(joined({counts(), ", took ", duration_text(watch_.seconds())}));
         if (terminal_) std::fputc('\n', stderr);
     }
 
@@ -58,7 +58,7 @@ public:
             const double pace = seconds / static_cast<double>(finished_ - inherited_);
             left = (std::min)(left, pace * static_cast<double>(*budget_ - finished_));
         }
-        return counts() + (std::isinf(left) ? "" : ", " + duration_text((std::max)(0.0, left)) + " left");
+        return std::isinf(left) ? counts() : joined({counts(), ", ", duration_text((std::max)(0.0, left)), " left"});
     }
 
 private:
@@ -73,17 +73,17 @@ private:
     }
 
     std::string counts() const {
-        std::string line = "sonde: " + std::to_string(finished_) + (budget_ ? "/" + std::to_string(*budget_) : "");
-        line += best_.empty() ? " done, no best yet" : " done, best";
+        std::string line = joined({"sonde: ", finished_, budget_ ? "/" : "", budget_ ? Piece(*budget_) : "",
+                                   best_.empty() ? " done, no best yet" : " done, best"});
         // Fewer digits for several objectives, since a line that wraps can't be redrawn.
-        for (const double value : best_) line += ' ' + rounded_text(value, best_.size() == 1 ? 6 : 3);
-        return line + ", " + std::to_string(failures_) + " failed";
+        for (const double value : best_) line = joined({line, " ", rounded_text(value, best_.size() == 1 ? 6 : 3)});
+        return joined({line, ", ", failures_, " failed"});
     }
 
     void show(std::string line) {
         width_ = (std::max)(width_, line.size());
         if (terminal_) line.resize(width_, ' ');
-        std::fputs((terminal_ ? '\r' + line : line + '\n').c_str(), stderr);
+        std::fputs(joined({terminal_ ? "\r" : "", line, terminal_ ? "" : "\n"}).c_str(), stderr);
     }
 
     std::vector<Direction> directions_;

@@ -24,7 +24,7 @@ public:
         if (next_start(history)) return starts_[started_++];
         const std::optional<Point> point = search_(history);
         if (point && !point->space().matches(task_.space)) {
-            throw UsageError("options.strategy proposed a point of another space: it must use the task's");
+            refuse({"options.strategy proposed a point of another space: it must use the task's"});
         }
         return point && admissible(*point, task_, history) ? point : fresh_point(task_, history);
     }

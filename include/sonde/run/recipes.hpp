@@ -20,14 +20,14 @@ inline Recipe portable_recipe(const Point& point) {
     Recipe recipe = point.coordinates()->recipe();
     if (recipe.kind == StoredCoordinates::kind || lazy_source(recipe)) return recipe;
     if (!point.space().huge()) return values_recipe(point);
-    throw UsageError("a point of a huge space has coordinates of the kind " + in_quotes(recipe.kind) +
-                     ": only the library's own kinds can be saved or sent");
+    refuse({"a point of a huge space has coordinates of the kind ", in_quotes(recipe.kind),
+            ": only the library's own kinds can be saved or sent"});
 }
 
 inline Point rebuilt(const Space& space, const Recipe& recipe) {
     if (recipe.kind == StoredCoordinates::kind) return {space, recipe.reals};
     if (auto source = lazy_source(recipe)) return {space, std::move(source)};
-    throw UsageError("the recipe of kind " + in_quotes(recipe.kind) + " is not one that this release can rebuild");
+    refuse({"the recipe of kind ", in_quotes(recipe.kind), " is not one that this release can rebuild"});
 }
 
 }  // namespace sonde::detail

@@ -43,15 +43,15 @@ struct Result {
     // The feasible trial with the best observed value; of equals, the first.
     Trial best() const {
         if (task.directions.size() != 1) {
-            throw UsageError("best() needs one objective, and the run has " + std::to_string(task.directions.size()) +
-                             ": use pareto_front()");
+            detail::refuse(
+                {"best() needs one objective, and the run has ", task.directions.size(), ": use pareto_front()"});
         }
         const double factor = sign(task.directions.front());
         const Trial* found = nullptr;
         for (const Trial& trial : trials) {
             if (trial.feasible() && (!found || factor * trial.value < factor * found->value)) found = &trial;
         }
-        if (!found) throw std::runtime_error("there is no best trial: " + why_none_is_feasible());
+        if (!found) throw std::runtime_error(detail::joined({"there is no best trial: ", why_none_is_feasible()}));
         return *found;
     }
 
@@ -93,8 +93,8 @@ struct Result {
     double hypervolume(const std::vector<double>& reference) const {
         const auto finite = [](double value) { return std::isfinite(value); };
         if (reference.size() != task.directions.size() || !std::all_of(reference.begin(), reference.end(), finite)) {
-            throw UsageError("the reference point has " + std::to_string(reference.size()) + " values: it needs " +
-                             std::to_string(task.directions.size()) + " finite ones, one an objective");
+            detail::refuse({"the reference point has ", reference.size(), " values: it needs ", task.directions.size(),
+                            " finite ones, one an objective"});
         }
         std::vector<std::vector<double>> points;
         for (const Trial& trial : pareto_front()) points.push_back(minimized(trial.values));
@@ -109,8 +109,10 @@ private:
 
     std::string why_none_is_feasible() const {
         if (count(Trial::Status::done) > 0) return "none meets the measured constraints";
-        const auto failure = std::find_if(trials.begin(), trials.end(), std::mem_fn(&Trial::failed));
-        return failure == trials.end() ? "none has finished" : "every trial failed, the first with: " + failure->error;
+        for (const Trial& trial : trials) {
+            if (trial.failed()) return detail::joined({"every trial failed, the first with: ", trial.error});
+        }
+        return "none has finished";
     }
 };
 

@@ -9,9 +9,8 @@ namespace sonde {
 inline std::vector<EarlierResult> warm_start(const Result& earlier, const Space& space) {
     const Space& before = earlier.task.space;
     if (before.size() != space.size() || (space.huge() && !space.matches(before))) {
-        throw UsageError("warm_start() is given spaces of " + std::to_string(before.size()) + " and " +
-                         std::to_string(space.size()) +
-                         " parameters: they need the same ones and, if huge, the same bounds");
+        detail::refuse({"warm_start() is given spaces of ", before.size(), " and ", space.size(),
+                        " parameters: they need the same ones and, if huge, the same bounds"});
     }
     for (std::int64_t i = 0; i < (space.huge() ? 0 : space.size()); ++i) space.index(before.name(i));
 

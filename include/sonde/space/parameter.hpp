@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <sonde/numerics/error.hpp>
 #include <string>
@@ -24,15 +25,14 @@ constexpr Spacing step(double size) { return {.step = size}; }
 
 namespace detail {
 
-inline std::string in_quotes(std::string_view name) { return '"' + std::string(name) + '"'; }
+inline std::string in_quotes(std::string_view name) { return joined({"\"", name, "\""}); }
 
 // The first few of `count` items, for a message.
-template <class Item>
-std::string listing(std::int64_t count, const Item& item) {
+inline std::string listing(std::int64_t count, const std::function<std::string(std::int64_t)>& item) {
     constexpr std::int64_t shown = 64;
     std::string list;
-    for (std::int64_t i = 0; i < count && i < shown; ++i) list += (i > 0 ? ", " : "") + item(i);
-    return count > shown ? list + ", ..." : list;
+    for (std::int64_t i = 0; i < count && i < shown; ++i) list = joined({list, i > 0 ? ", " : "", item(i)});
+    return joined({list, count > shown ? ", ..." : ""});
 }
 
 }  // namespace detail
@@ -48,8 +48,8 @@ public:
     static Parameter range(Kind kind, std::string_view name, double low, double high, const Spacing& spacing) {
         Parameter made(kind, name, low, high);
         made.logarithmic_ = spacing.logarithmic;
-        const auto require = [&](bool holds, const std::string& rule) {
-            if (!holds) made.refuse("runs from " + detail::text(low) + " to " + detail::text(high) + ": " + rule);
+        const auto require = [&](bool holds, const char* rule) {
+            if (!holds) made.refuse({"runs from ", low, " to ", high, ": ", rule});
         };
         require(std::isfinite(high - low), "the bounds and their difference must be finite");
         require(low <= high, "the lower bound must not exceed the upper one");
@@ -59,10 +59,12 @@ public:
         require(!whole || (low >= -count_limit && high <= count_limit), "integers must lie within 1e13 of 0");
         if (whole || spacing.step) {
             const double size = spacing.step.value_or(1);
-            const std::string its_step = "its step, " + detail::text(size) + ", must ";
-            require(size > 0 && std::isfinite(size), its_step + "be finite and above 0");
-            require(!whole || size == std::floor(size), its_step + "be a whole number");
-            require((std::max)(-low, high) <= size * count_limit, its_step + "be at least 1e-13 of the bounds");
+            const auto require_of_step = [&](bool holds, const char* rule) {
+                if (!holds) made.refuse({"runs from ", low, " to ", high, ": its step, ", size, ", must be ", rule});
+            };
+            require_of_step(size > 0 && std::isfinite(size), "finite and above 0");
+            require_of_step(!whole || size == std::floor(size), "a whole number");
+            require_of_step((std::max)(-low, high) <= size * count_limit, "at least 1e-13 of the bounds");
             made.lay_grid(size);
         } else if (low == high) {
             made.count_ = 1;
@@ -72,13 +74,13 @@ public:
 
     static Parameter levels(std::string_view name, std::vector<double> values) {
         Parameter made(Kind::ordinal, name, 0, 0);
-        if (values.empty()) made.refuse("has no values: it needs at least one");
+        if (values.empty()) made.refuse({"has no values: it needs at least one"});
         for (const double value : values) {
-            if (!std::isfinite(value)) made.refuse("has the value " + detail::text(value) + ": each must be finite");
+            if (!std::isfinite(value)) made.refuse({"has the value ", value, ": each must be finite"});
         }
         std::sort(values.begin(), values.end());
         if (const auto twin = std::adjacent_find(values.begin(), values.end()); twin != values.end()) {
-            made.refuse("has the value " + detail::text(*twin) + " twice: each must be different");
+            made.refuse({"has the value ", *twin, " twice: each must be different"});
         }
         made.low_ = values.front();
         made.high_ = values.back();
@@ -89,11 +91,11 @@ public:
 
     static Parameter choice(Kind kind, std::string_view name, std::vector<std::string> labels) {
         Parameter made(kind, name, 0, static_cast<double>(labels.size()) - 1);
-        if (labels.empty()) made.refuse("has no labels: it needs at least one");
+        if (labels.empty()) made.refuse({"has no labels: it needs at least one"});
         std::vector<std::string_view> sorted(labels.begin(), labels.end());
         std::sort(sorted.begin(), sorted.end());
         if (const auto twin = std::adjacent_find(sorted.begin(), sorted.end()); twin != sorted.end()) {
-            made.refuse("has the label " + detail::in_quotes(*twin) + " twice: each must be different");
+            made.refuse({"has the label ", detail::in_quotes(*twin), " twice: each must be different"});
         }
         made.lay_grid(1);
         made.labels_ = std::move(labels);
@@ -102,8 +104,8 @@ public:
 
     // A copy that exists only where `parent`, listed before it in the space, has one of `labels`.
     [[nodiscard]] Parameter only_if(std::string_view parent, std::vector<std::string> labels) const {
-        if (!parent_.empty()) refuse("already depends on " + detail::in_quotes(parent_) + ": it may have one parent");
-        if (parent.empty() || labels.empty()) refuse("needs a parent's name and at least one label in only_if()");
+        if (!parent_.empty()) refuse({"already depends on ", detail::in_quotes(parent_), ": it may have one parent"});
+        if (parent.empty() || labels.empty()) refuse({"needs a parent's name and at least one label in only_if()"});
         Parameter copy = *this;
         copy.parent_ = parent;
         copy.parent_labels_ = std::move(labels);
@@ -175,9 +177,9 @@ public:
     }
 
     double value_of(std::string_view label) const {
-        if (!unordered()) refuse("is given the label " + detail::in_quotes(label) + ": it takes a number");
+        if (!unordered()) refuse({"is given the label ", detail::in_quotes(label), ": it takes a number"});
         const auto found = std::find(labels_.begin(), labels_.end(), label);
-        if (found == labels_.end()) refuse("has no label " + detail::in_quotes(label) + ": it takes " + domain());
+        if (found == labels_.end()) refuse({"has no label ", detail::in_quotes(label), ": it takes ", domain()});
         return static_cast<double>(found - labels_.begin());
     }
 
@@ -185,15 +187,17 @@ public:
     std::string text(double value) const {
         if (unordered()) return labels_[static_cast<std::size_t>(index_of(value))];
         const bool whole = value == std::floor(value) && std::abs(value) <= count_limit;
-        return whole ? std::to_string(std::llround(value)) : detail::text(value);
+        return whole ? detail::joined({std::llround(value)}) : detail::text(value);
     }
 
     // The values it takes, in words.
     std::string domain() const {
         if (unordered() || !levels_.empty()) {
-            return "one of " + detail::listing(count_, [&](std::int64_t i) { return text(value_at(i)); });
+            return detail::joined(
+                {"one of ", detail::listing(count_, [&](std::int64_t i) { return text(value_at(i)); })});
         }
-        return "values from " + text(low_) + " to " + text(high_) + (step_ > 0 ? " in steps of " + text(step_) : "");
+        const std::string range = detail::joined({"values from ", text(low_), " to ", text(high_)});
+        return step_ > 0 ? detail::joined({range, " in steps of ", text(step_)}) : range;
     }
 
     bool operator==(const Parameter&) const = default;
@@ -201,11 +205,11 @@ public:
 private:
     Parameter(Kind kind, std::string_view name, double low, double high)
         : name_(name), kind_(kind), low_(low), high_(high) {
-        if (name.empty()) refuse("has an empty name: it needs one");
+        if (name.empty()) refuse({"has an empty name: it needs one"});
     }
 
-    [[noreturn]] void refuse(const std::string& reason) const {
-        throw UsageError("parameter " + detail::in_quotes(name_) + " " + reason);
+    [[noreturn]] void refuse(detail::Pieces reason) const {
+        detail::refuse({"parameter ", detail::in_quotes(name_), " ", detail::joined(reason)});
     }
 
     // The upper bound becomes the last value that the steps reach.

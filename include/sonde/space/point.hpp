@@ -19,22 +19,21 @@ public:
 
     Point(Space space, std::shared_ptr<const Coordinates> coordinates)
         : space_(std::move(space)), coordinates_(std::move(coordinates)) {
-        if (!coordinates_) throw UsageError("the coordinates of a point are null: it needs a source");
+        if (!coordinates_) detail::refuse({"the coordinates of a point are null: it needs a source"});
     }
 
     // Refuses a value that its parameter doesn't take. Those of inactive parameters are ignored.
     Point(Space space, std::vector<double> values) : space_(std::move(space)) {
         if (std::ssize(values) != size()) {
-            throw UsageError("the point has " + std::to_string(values.size()) + " values: the space needs " +
-                             std::to_string(size()));
+            detail::refuse({"the point has ", values.size(), " values: the space needs ", size()});
         }
         const auto given = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
         for (std::int64_t i = 0; i < size(); ++i) {
             const Parameter& parameter = space_[i];
-            if (!space_.active(i, given)) given(i) = parameter.from_unit(0.5);
+            if (space_.conditional() && !space_.active(i, given)) given(i) = parameter.from_unit(0.5);
             if (!parameter.takes(given(i))) {
-                throw UsageError("parameter " + detail::in_quotes(space_.name(i)) + " is " + detail::text(given(i)) +
-                                 ": it takes " + parameter.domain());
+                detail::refuse({"parameter ", detail::in_quotes(space_.name(i)), " is ", given(i), ": it takes ",
+                                parameter.domain()});
             }
             given(i) = parameter.nearest(given(i));
         }
@@ -63,8 +62,8 @@ public:
     std::int64_t integer(std::int64_t i) const {
         const double value = (*this)[i];
         if (space_[i].count() == 0 || value != std::floor(value) || std::abs(value) >= 0x1p63) {
-            throw UsageError("parameter " + detail::in_quotes(space_.name(i)) + " is " + detail::text(value) +
-                             ": integer() reads only parameters that take whole numbers");
+            detail::refuse({"parameter ", detail::in_quotes(space_.name(i)), " is ", value,
+                            ": integer() reads only parameters that take whole numbers"});
         }
         return static_cast<std::int64_t>(value);
     }
@@ -110,8 +109,8 @@ private:
     template <class Vector>
     Vector whole() const {
         if (size() > vector_limit) {
-            throw UsageError("the point has " + std::to_string(size()) + " values, and a vector of it may have " +
-                             std::to_string(vector_limit) + ": take a sonde::Point and read x[i]");
+            detail::refuse({"the point has ", size(), " values, and a vector of it may have ", vector_limit,
+                            ": take a sonde::Point and read x[i]"});
         }
         Vector all(static_cast<decltype(Vector().size())>(size()));
         for (std::int64_t i = 0; i < size(); ++i) all.data()[i] = (*this)[i];
@@ -139,8 +138,8 @@ inline std::string text(const Point& point) {
     const std::vector<std::int64_t> shown = shown_parameters(point);
     std::string all;
     for (const std::int64_t i : shown)
-        all += (all.empty() ? "" : ", ") + point.space().name(i) + " = " + point.label(i);
-    return point.size() <= shown_limit ? all : all + ", ... (" + std::to_string(point.size()) + " parameters)";
+        all = joined({all, all.empty() ? "" : ", ", point.space().name(i), " = ", point.label(i)});
+    return point.size() <= shown_limit ? all : joined({all, ", ... (", point.size(), " parameters)"});
 }
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -87,10 +88,13 @@ private:
             bends.emplace_back((std::max)(0.0, speed > 0 ? to_zero : to_one), speed * speed);
             bends.emplace_back((std::max)(0.0, speed > 0 ? to_one : to_zero), -speed * speed);
         }
-        std::sort(bends.begin(), bends.end());
+        // Few bends are reached, so a heap serves.
+        std::make_heap(bends.begin(), bends.end(), std::greater<>());
         double distance = 0;
         double slope = 0;
-        for (const auto& [where, change] : bends) {
+        for (; !bends.empty(); bends.pop_back()) {
+            std::pop_heap(bends.begin(), bends.end(), std::greater<>());
+            const auto [where, change] = bends.back();
             const double growth = slope * (where - distance);
             if (slope > 0 && growth >= needed) {
                 add(unclamped, distance + needed / slope, direction);

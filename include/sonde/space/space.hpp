@@ -53,16 +53,16 @@ public:
 
     Space(std::vector<Parameter> parameters) {
         if (parameters.empty() || std::ssize(parameters) > dense_limit) {
-            throw UsageError("the space has " + std::to_string(parameters.size()) + " parameters: it needs 1 to " +
-                             std::to_string(dense_limit) + ", and only Space::box() may have more");
+            detail::refuse({"the space has ", parameters.size(), " parameters: it needs 1 to ", dense_limit,
+                            ", and only Space::box() may have more"});
         }
         const auto data = std::make_shared<Data>();
         for (const Parameter& parameter : parameters) {
             data->conditions.push_back(condition_of(parameter, parameters, data->indices));
             data->conditional = data->conditional || !parameter.parent().empty();
             if (!data->indices.emplace(parameter.name(), data->size++).second) {
-                throw UsageError("the name " + detail::in_quotes(parameter.name()) +
-                                 " is used twice: each parameter needs its own");
+                detail::refuse(
+                    {"the name ", detail::in_quotes(parameter.name()), " is used twice: each parameter needs its own"});
             }
         }
         data->parameters = std::move(parameters);
@@ -71,7 +71,7 @@ public:
 
     // `size` real parameters, named x0, x1 and so on, in O(1) time and memory.
     static Space box(std::int64_t size, double low, double high) {
-        if (size < 1) throw UsageError("the size of the box is " + std::to_string(size) + ": it must be at least 1");
+        if (size < 1) detail::refuse({"the size of the box is ", size, ": it must be at least 1"});
         if (size <= listed_limit) return std::vector<Bounds>(static_cast<std::size_t>(size), Bounds(low, high));
         Data data;
         data.size = size;
@@ -87,14 +87,13 @@ public:
     const std::vector<LinearConstraint>& linear_constraints() const { return data_->linear; }
 
     const Parameter& operator[](std::int64_t i) const {
-        if (i < 0 || i >= size()) {
-            throw UsageError("there is no parameter " + std::to_string(i) + ": the space has " +
-                             std::to_string(size()) + ", counted from 0");
-        }
+        if (i < 0 || i >= size()) refuse_index(i);
         return data_->parameters[large_box() ? 0 : static_cast<std::size_t>(i)];
     }
 
-    std::string name(std::int64_t i) const { return (*this)[i].name() + (large_box() ? std::to_string(i) : ""); }
+    SONDE_OUTLINE std::string name(std::int64_t i) const {
+        return large_box() ? detail::joined({(*this)[i].name(), i}) : (*this)[i].name();
+    }
 
     std::optional<std::int64_t> find(std::string_view wanted) const {
         if (const auto found = data_->indices.find(wanted); found != data_->indices.end()) return found->second;
@@ -106,13 +105,13 @@ public:
 
     std::int64_t index(std::string_view wanted) const {
         if (const std::optional<std::int64_t> i = find(wanted)) return *i;
-        throw UsageError("there is no parameter " + detail::in_quotes(wanted) + ": the names are " +
-                         detail::listing(size(), [&](std::int64_t i) { return detail::in_quotes(name(i)); }));
+        detail::refuse({"there is no parameter ", detail::in_quotes(wanted), ": the names are ",
+                        detail::listing(size(), [&](std::int64_t i) { return detail::in_quotes(name(i)); })});
     }
 
     // Whether parameter i exists, given `value(j)` for the parameters before it.
     template <class Value>
-    bool active(std::int64_t i, const Value& value) const {
+    SONDE_OUTLINE bool active(std::int64_t i, const Value& value) const {
         while (conditional()) {
             const Condition& condition = data_->conditions[static_cast<std::size_t>(i)];
             if (condition.values.empty()) break;
@@ -124,7 +123,7 @@ public:
 
     // Known constraints. Each returns a new space. `rule` must always give the same answer for a point.
     [[nodiscard]] Space where(std::function<bool(const Point&)> rule) const {
-        if (!rule) throw UsageError("the rule of where() is empty: it must be callable");
+        if (!rule) detail::refuse({"the rule of where() is empty: it must be callable"});
         Data data = copy_to_constrain();
         data.rules.push_back(std::move(rule));
         return Space(std::move(data));
@@ -141,8 +140,9 @@ public:
 
     // Whether the point meets every known constraint. These two are templates only because Point is incomplete here.
     bool allows(const std::same_as<Point> auto& point) const {
-        return sums_allow(point) &&
-               std::all_of(data_->rules.begin(), data_->rules.end(), [&](const auto& rule) { return rule(point); });
+        bool allowed = sums_allow(point);
+        for (const auto& rule : data_->rules) allowed = allowed && rule(point);
+        return allowed;
     }
 
     // Whether it meets the linear ones, up to rounding.
@@ -185,10 +185,14 @@ private:
 
     explicit Space(std::same_as<Data> auto data) : data_(std::make_shared<Data>(std::move(data))) {}
 
+    [[noreturn]] void refuse_index(std::int64_t i) const {
+        detail::refuse({"there is no parameter ", i, ": the space has ", size(), ", counted from 0"});
+    }
+
     static std::vector<Parameter> unnamed(const std::vector<Bounds>& bounds) {
         std::vector<Parameter> parameters;
         for (const Bounds& range : bounds) {
-            parameters.push_back(real('x' + std::to_string(parameters.size()), range.low, range.high));
+            parameters.push_back(real(detail::joined({"x", parameters.size()}), range.low, range.high));
         }
         return parameters;
     }
@@ -197,9 +201,9 @@ private:
         if (child.parent().empty()) return {};
         const auto found = earlier.find(child.parent());
         if (found == earlier.end() || !all[static_cast<std::size_t>(found->second)].unordered()) {
-            throw UsageError("parameter " + detail::in_quotes(child.name()) + " depends on " +
-                             detail::in_quotes(child.parent()) +
-                             ", which must be a categorical or boolean parameter listed before it");
+            detail::refuse({"parameter ", detail::in_quotes(child.name()), " depends on ",
+                            detail::in_quotes(child.parent()),
+                            ", which must be a categorical or boolean parameter listed before it"});
         }
         Condition condition{.parent = found->second};
         for (const std::string& label : child.parent_labels()) {
@@ -210,22 +214,21 @@ private:
 
     Data copy_to_constrain() const {
         if (!huge()) return *data_;
-        throw UsageError("the space has " + std::to_string(size()) + " parameters: known constraints need at most " +
-                         std::to_string(dense_limit));
+        detail::refuse({"the space has ", size(), " parameters: known constraints need at most ", dense_limit});
     }
 
     Space with_linear(const std::vector<Term>& terms, double total, double sign, bool equality) const {
         if (terms.empty() || !std::isfinite(total)) {
-            throw UsageError("a linear constraint has " + std::to_string(terms.size()) + " terms and the total " +
-                             detail::text(total) + ": it needs at least one term and a finite total");
+            detail::refuse({"a linear constraint has ", terms.size(), " terms and the total ", total,
+                            ": it needs at least one term and a finite total"});
         }
         Data data = copy_to_constrain();
         LinearConstraint constraint{.total = sign * total, .equality = equality};
         for (const Term& term : terms) {
             const std::int64_t i = index(term.name);
             if (!std::isfinite(term.weight) || (*this)[i].kind() == Parameter::Kind::categorical) {
-                throw UsageError("a linear constraint gives " + detail::in_quotes(term.name) + " the weight " +
-                                 detail::text(term.weight) + ": a term needs a finite weight, and is not categorical");
+                detail::refuse({"a linear constraint gives ", detail::in_quotes(term.name), " the weight ", term.weight,
+                                ": a term needs a finite weight, and is not categorical"});
             }
             constraint.weights.emplace_back(i, sign * term.weight);
         }

@@ -57,18 +57,19 @@ inline void project(const Point& point, const std::vector<std::int64_t>& movable
 // time, and those left make up for each.
 inline Point projected(const Point& point, bool all) {
     const Space& space = point.space();
-    std::vector<std::int64_t> movable;
+    std::vector<char> weighed(static_cast<std::size_t>(space.size()));
     for (const LinearConstraint& constraint : space.linear_constraints()) {
-        for (const auto& [i, weight] : constraint.weights) {
-            const Parameter& parameter = space[i];
-            const bool may_be_parent = parameter.unordered() && space.conditional();
-            const bool smooth = parameter.count() == 0 && !parameter.logarithmic();
-            if (point.active(i) && (all ? parameter.count() != 1 && !may_be_parent : smooth)) movable.push_back(i);
-        }
+        for (const auto& [i, weight] : constraint.weights) weighed[static_cast<std::size_t>(i)] = 1;
+    }
+    std::vector<std::int64_t> movable;
+    for (std::int64_t i = 0; i < space.size(); ++i) {
+        if (weighed[static_cast<std::size_t>(i)] == 0 || !point.active(i)) continue;
+        const Parameter& parameter = space[i];
+        const bool may_be_parent = parameter.unordered() && space.conditional();
+        const bool smooth = parameter.count() == 0 && !parameter.logarithmic();
+        if (all ? parameter.count() != 1 && !may_be_parent : smooth) movable.push_back(i);
     }
     if (movable.empty()) return point;
-    std::sort(movable.begin(), movable.end());
-    movable.erase(std::unique(movable.begin(), movable.end()), movable.end());
 
     std::vector<double> values = point.values();
     while (!movable.empty()) {

@@ -8,7 +8,7 @@ namespace sonde {
 namespace detail {
 
 // Whether the point may be evaluated next.
-inline bool admissible(const Point& point, const Task& task, const History& history) {
+SONDE_OUTLINE inline bool admissible(const Point& point, const Task& task, const History& history) {
     return task.space.allows(point) && (task.noise.declared() || !history.contains(point));
 }
 
@@ -50,7 +50,7 @@ inline std::optional<Point> fresh_point(const Task& task, const History& history
     constexpr std::int64_t repair_limit = 200;  // draws in a row that can't be moved onto the linear constraints
     const Space& space = task.space;
     if (space.large_box() && !space.constrained()) {
-        const Point point(space, std::make_shared<UniformCoordinates>(task.seed, history.size()));
+        Point point(space, std::make_shared<UniformCoordinates>(task.seed, history.size()));
         if (space[0].count() == 1 && history.size() > 0 && !task.noise.declared()) return std::nullopt;
         if (admissible(point, task, history)) return point;
         if (space.huge()) return std::nullopt;
@@ -75,7 +75,7 @@ inline std::optional<Point> fresh_point(const Task& task, const History& history
     std::int64_t tries = 0;
     for (bool turning = finite; tries < 10 * draw_limit; ++tries) {
         if (tries < draw_limit && unrepaired < repair_limit) {
-            const std::optional<Point> point = onto_linear_constraints(draw());
+            std::optional<Point> point = onto_linear_constraints(draw());
             if (point && admissible(*point, task, history)) return point;
             unrepaired = point ? 0 : unrepaired + 1;
         } else if (!turning) {
@@ -86,8 +86,8 @@ inline std::optional<Point> fresh_point(const Task& task, const History& history
         if (!odometer.turn()) break;
     }
     if (history.size() > 0) return std::nullopt;
-    throw UsageError("no point meets the known constraints, in a search of " + std::to_string(tries + 1) +
-                     ": loosen them, or give a starting point that meets them");
+    refuse({"no point meets the known constraints, in a search of ", tries + 1,
+            ": loosen them, or give a starting point that meets them"});
 }
 
 }  // namespace detail

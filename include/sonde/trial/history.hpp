@@ -32,9 +32,8 @@ public:
 
     // Refuses an id that is not pending.
     const Trial& awaited(std::int64_t id) const {
-        if (id < 0 || id >= size())
-            throw UsageError("trial " + std::to_string(id) + " was never handed out in this run");
-        if (!(*this)[id].pending()) throw UsageError("trial " + std::to_string(id) + " has already been told");
+        if (id < 0 || id >= size()) detail::refuse({"trial ", id, " was never handed out in this run"});
+        if (!(*this)[id].pending()) detail::refuse({"trial ", id, " has already been told"});
         return (*this)[id];
     }
 
@@ -45,7 +44,7 @@ public:
         const bool is_new = event.pending() || event.added;
         if (!is_new) awaited(id);
         if (is_new && id != size()) {
-            throw UsageError("trial " + std::to_string(id) + " is out of turn: the next is " + std::to_string(size()));
+            detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
         }
         if (event.done()) check_constraints(event);
 
@@ -65,8 +64,8 @@ private:
     void check_constraints(const Trial& trial) {
         if (!constraint_count_) constraint_count_ = trial.constraints.size();
         if (trial.constraints.size() == *constraint_count_) return;
-        throw UsageError("trial " + std::to_string(trial.id) + " has " + std::to_string(trial.constraints.size()) +
-                         " constraints: it needs " + std::to_string(*constraint_count_) + ", like those before it");
+        detail::refuse({"trial ", trial.id, " has ", trial.constraints.size(), " constraints: it needs ",
+                        *constraint_count_, ", like those before it"});
     }
 
     std::vector<Trial> trials_;

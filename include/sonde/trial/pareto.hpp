@@ -21,7 +21,10 @@ inline bool dominates(const std::vector<double>& a, const std::vector<double>& b
 inline std::vector<std::size_t> pareto_indices(const std::vector<std::vector<double>>& points) {
     std::vector<std::size_t> order(points.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return points[a] < points[b]; });
+    // A heap sort, with ties in their first order: it compiles in a fraction of stable_sort's time.
+    std::partial_sort(order.begin(), order.end(), order.end(), [&](std::size_t a, std::size_t b) {
+        return points[a] == points[b] ? a < b : points[a] < points[b];
+    });
     // In this order, a point can be dominated only by an earlier one.
     std::vector<std::size_t> front;
     for (const std::size_t i : order) {
@@ -80,12 +83,12 @@ inline double dominated_volume(std::vector<const double*> points, const double* 
 
 // The volume that the points dominate, up to `reference`. O(n log n) for 2 or 3 objectives, and n times that for 4.
 inline double hypervolume(const std::vector<std::vector<double>>& points, const std::vector<double>& reference) {
-    if (reference.size() < 2) throw UsageError("a hypervolume needs at least two objectives");
+    if (reference.size() < 2) detail::refuse({"a hypervolume needs at least two objectives"});
     std::vector<const double*> inside;
     for (const std::vector<double>& point : points) {
         if (point.size() != reference.size()) {
-            throw UsageError("the reference point has " + std::to_string(reference.size()) + " values: it needs " +
-                             std::to_string(point.size()) + ", one an objective");
+            detail::refuse({"the reference point has ", reference.size(), " values: it needs ", point.size(),
+                            ", one an objective"});
         }
         if (std::equal(point.begin(), point.end(), reference.begin(), std::less<>())) inside.push_back(point.data());
     }

@@ -24,8 +24,8 @@ struct Noise {
     static Noise present() { return {.kind = Kind::present}; }
     static Noise known(double standard_deviation) {
         if (!(standard_deviation > 0) || !std::isfinite(standard_deviation)) {
-            throw UsageError("the standard deviation of the noise is " + detail::text(standard_deviation) +
-                             ": it must be finite and above 0; for none, use Noise::absent()");
+            detail::refuse({"the standard deviation of the noise is ", standard_deviation,
+                            ": it must be finite and above 0; for none, use Noise::absent()"});
         }
         return {.kind = Kind::known, .deviation = standard_deviation};
     }

@@ -30,7 +30,9 @@ struct Trial {
     bool failed() const { return status == Status::failed; }
     bool abandoned() const { return status == Status::abandoned; }
     bool feasible() const {
-        return done() && std::all_of(constraints.begin(), constraints.end(), [](double excess) { return excess <= 0; });
+        bool holds = done();
+        for (const double excess : constraints) holds = holds && excess <= 0;
+        return holds;
     }
 };
 
@@ -47,7 +49,7 @@ inline Trial concluded(Trial trial, Outcome outcome) {
     if (outcome.values.empty()) outcome.values = {outcome.value};
     for (const double value : outcome.values) {
         if (std::isnan(value)) return failed(std::move(trial), "the objective returned NaN");
-        if (std::isinf(value)) return failed(std::move(trial), "the objective returned " + text(value));
+        if (std::isinf(value)) return failed(std::move(trial), joined({"the objective returned ", value}));
     }
     for (const double excess : outcome.constraints) {
         if (!std::isfinite(excess)) return failed(std::move(trial), "a measured constraint is NaN or infinite");
@@ -59,17 +61,29 @@ inline Trial concluded(Trial trial, Outcome outcome) {
     return trial;
 }
 
+// For a static_assert that fails only where its branch is chosen.
+template <class>
+inline constexpr bool never = false;
+
+template <class T>
+concept NumberSequence = requires(const T& numbers) {
+    requires !std::is_convertible_v<T, std::string_view>;
+    static_cast<double>(*std::begin(numbers));
+};
+
 // A number, a sequence of numbers or an Outcome, as an Outcome.
 template <class Returned>
 Outcome to_outcome(const Returned& returned) {
     if constexpr (std::is_same_v<Returned, Outcome>) {
         return returned;
-    } else if constexpr (requires { std::begin(returned); }) {
+    } else if constexpr (NumberSequence<Returned>) {
         return {.values = std::vector<double>(std::begin(returned), std::end(returned))};
-    } else {
-        static_assert(std::is_convertible_v<Returned, double>,
-                      "An objective returns a number, an array or vector of numbers, or a sonde::Outcome.");
+    } else if constexpr (std::is_convertible_v<Returned, double>) {
         return {.value = static_cast<double>(returned)};
+    } else {
+        static_assert(never<Returned>,
+                      "An objective returns a number, an array or vector of numbers, or a sonde::Outcome.");
+        return {};
     }
 }
 
