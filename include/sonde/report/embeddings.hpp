@@ -1,6 +1,7 @@
 // The section that shows a REMBO run in the coordinates that it searched.
 #pragma once
 
+#include <map>
 #include <sonde/embedding/embedding.hpp>
 #include <sonde/report/surface.hpp>
 
@@ -27,23 +28,6 @@ inline std::map<std::int64_t, Result> embedded_runs(const Result& result) {
         run.trials.back().point = Point(run.task.space, std::move(y));
     }
     return runs;
-}
-
-// The best trial in each cell of a map. A search that has converged leaves a cluster far finer than that, and a model
-// that is fitted to it loses the wider shape.
-inline Result at_map_scale(Result run) {
-    std::map<std::vector<long>, Trial> cells;
-    for (const Trial& trial : run.trials) {
-        if (!trial.feasible()) continue;
-        std::vector<long> cell;
-        for (std::int64_t d = 0; d < trial.point.size(); ++d)
-            cell.push_back(std::lround(Field::side * trial.point.unit(d)));
-        Trial& kept = cells.emplace(cell, trial).first->second;
-        if (sign(run.task.directions[0]) * (trial.value - kept.value) < 0) kept = trial;
-    }
-    std::erase_if(run.trials, std::mem_fn(&Trial::feasible));
-    for (const auto& [cell, trial] : cells) run.trials.push_back(trial);
-    return run;
 }
 
 // Over the first two coordinates or, of one, against the value.
@@ -78,7 +62,7 @@ inline std::string embeddings(const Result& result) {
     return all + section("Inside embedding " + std::to_string(winner),
                          "It holds the best trial. This is a model of its trials alone, over the two coordinates of y "
                          "that matter most.",
-                         surface_plots(Study(at_map_scale(runs.at(winner)), 0)));
+                         surface_plots(Study(runs.at(winner), 0)));
 }
 
 }  // namespace sonde::detail::report

@@ -24,7 +24,7 @@ inline Plot front_plot(const Result& result, const std::vector<Trial>& optimal, 
 
 // `optimal` is the result's Pareto front.
 inline std::string front(const Result& result, const std::vector<Trial>& optimal) {
-    const std::size_t count = std::min<std::size_t>(result.task.directions.size(), 5);
+    const std::size_t count = (std::min)(result.task.directions.size(), objective_limit);
     std::string plots;
     for (std::size_t across = 0; across < count && !optimal.empty(); ++across)
         for (std::size_t up = across + 1; up < count; ++up) plots += figure(front_plot(result, optimal, across, up));

@@ -1,6 +1,7 @@
 // The top of a report: how the run went, and which point to use.
 #pragma once
 
+#include <map>
 #include <sonde/report/columns.hpp>
 #include <sonde/report/section.hpp>
 

@@ -45,7 +45,7 @@ inline std::string model_sections(const Study& study) {
 }
 
 inline std::string page(const Result& result, const std::string& title) {
-    constexpr std::size_t study_limit = 5, page_bytes = 4'900'000, least_table = 500'000;
+    constexpr std::size_t page_bytes = 4'900'000, least_table = 500'000;
     const std::size_t objectives = result.task.directions.size();
     if (objectives == 0) throw UsageError("the result has no objective: it must come from a run or a journal");
     const std::vector<Trial> optimal = objectives > 1      ? result.pareto_front()
@@ -53,7 +53,7 @@ inline std::string page(const Result& result, const std::string& title) {
                                                            : std::vector<Trial>();
     std::string top = element("h1", escaped(title)) + facts(result, optimal), models;
     std::vector<Importance> importances;
-    for (std::size_t k = 0; k < objectives && k < study_limit && result.count(Trial::Status::done) > 0; ++k) {
+    for (std::size_t k = 0; k < objectives && k < objective_limit && result.count(Trial::Status::done) > 0; ++k) {
         const Study study(result, k);
         if (objectives == 1 && result.feasible()) top += choice(study);
         if (k == 0) importances = study.importances;

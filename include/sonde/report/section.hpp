@@ -5,6 +5,9 @@
 
 namespace sonde::detail::report {
 
+// Objectives past this many get no model, and no place in the plots of the front.
+inline constexpr std::size_t objective_limit = 5;
+
 inline std::string objective_name(const Result& result, std::size_t k) {
     return result.task.directions.size() == 1 ? "value" : "objective " + std::to_string(k);
 }

@@ -1,6 +1,7 @@
 // The section that lists the trials, in a table that sorts by any column.
 #pragma once
 
+#include <set>
 #include <sonde/report/columns.hpp>
 #include <sonde/report/section.hpp>
 
