@@ -3,10 +3,10 @@
 
 #include <cmath>
 #include <sonde/gp/additive.hpp>
-#include <sonde/gp/quadratic.hpp>
-#include <sonde/gp/rational.hpp>
 #include <sonde/gp/any_kernel.hpp>
 #include <sonde/gp/gaussian_process.hpp>
+#include <sonde/gp/quadratic.hpp>
+#include <sonde/gp/rational_quadratic.hpp>
 #include <string>
 #include <vector>
 
@@ -40,10 +40,16 @@ inline std::vector<NamedKernel> every_kernel() {
     const sonde::SquaredExponential shared(0.7, 2);
     const sonde::Matern32 rough({0.5, 1.5, 0.9}, 0.6);
     const sonde::Matern52 smooth({1.1, 0.6, 2.0}, 1.3);
-    return {{"shared", shared},           {"squared exponential", sonde::SquaredExponential({0.4, 0.9, 1.2}, 1.5)},
-            {"Matern 3/2", rough},        {"Matern 5/2", smooth},
-            {"sum", shared + rough},      {"product", shared * smooth},
-            {"rational", sonde::RationalQuadratic({0.4, 0.9, 1.2}, 1.5)}, {"layers", smooth + sonde::Additive{} + sonde::Quadratic{}}, {"by value", TiltedCauchy{}}, {"nested", (TiltedCauchy{} + rough) * smooth}};
+    return {{"shared", shared},
+            {"squared exponential", sonde::SquaredExponential({0.4, 0.9, 1.2}, 1.5)},
+            {"Matern 3/2", rough},
+            {"Matern 5/2", smooth},
+            {"sum", shared + rough},
+            {"product", shared * smooth},
+            {"rational", sonde::RationalQuadratic({0.4, 0.9, 1.2}, 1.5)},
+            {"layers", smooth + sonde::Additive{} + sonde::Quadratic{}},
+            {"by value", TiltedCauchy{}},
+            {"nested", (TiltedCauchy{} + rough) * smooth}};
 }
 
 inline Vector wave(const Matrix& x, double noise = 0) {

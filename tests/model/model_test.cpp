@@ -67,7 +67,8 @@ TEST_CASE("The warp increases, has an inverse, and has the Jacobian of its value
     CHECK_THAT(warp(y.maxCoeff()), WithinAbs(1, 1e-12));
     for (const double value : {-900.0, y[0], y[1], 0.0, 900.0}) {
         CHECK_THAT(warp.inverse(warp(value)), WithinAbs(value, 1e-7));
-        CHECK_THAT((warp(value + 1e-6) - warp(value - 1e-6)) / 2e-6 * warp.unwarp_slope(warp(value)), WithinAbs(1, 1e-3));
+        CHECK_THAT((warp(value + 1e-6) - warp(value - 1e-6)) / 2e-6 * warp.unwarp_slope(warp(value)),
+                   WithinAbs(1, 1e-3));
     }
 }
 

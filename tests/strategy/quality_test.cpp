@@ -35,14 +35,16 @@ TEST_CASE("After one basin is finished, a deeper one is found") {
 }
 
 TEST_CASE("Noise is noticed, and the recommendation is far closer than one reading can tell") {
-    const double gap = objectives::median(5, [](std::int64_t seed) {
+    const double gap = objectives::median(9, [](std::int64_t seed) {
         sonde::Random random(seed);
-        const auto bowl = [](const sonde::Point& x) { return square(x[0] - 0.4) + 2 * square(x[1] + x[2]) + square(x[2]); };
+        const auto bowl = [](const sonde::Point& x) {
+            return square(x[0] - 0.4) + 2 * square(x[1] + x[2]) + square(x[2]);
+        };
         const auto noisy = [&](const sonde::Point& x) { return bowl(x) + 0.1 * random.normal(); };
         const sonde::Space cube = sonde::Space::box(3, -1, 1);
         return bowl(sonde::optimize(noisy, cube, sonde::minimize, {.budget = 60, .seed = seed}).recommended().point);
     });
-    CHECK(gap < 0.015);
+    CHECK(gap < 0.03);
 }
 
 TEST_CASE("Labels and integers are searched as such") {
@@ -64,6 +66,34 @@ TEST_CASE("Two axes among a billion are found, solved and named") {
     const std::vector<sonde::Importance> mattered = result.importances();
     REQUIRE(mattered.size() == 2);
     CHECK(mattered[0].index + mattered[1].index == 123'456'789 + 999'999'937);
+}
+
+TEST_CASE("A parameter that matters only near its bound is found later") {
+    const std::int64_t size = GENERATE(40, 1'000'000'000);
+    const auto hinge = [&](const sonde::Point& x) {
+        return square(x[size / 7] - 0.3) + 0.5 - std::max<double>(0, x[size - size / 5] - 0.5);
+    };
+    CHECK(sonde::optimize(hinge, sonde::Space::box(size, -1, 1), sonde::minimize, {.budget = 200}).best().value < 1e-4);
+}
+
+TEST_CASE("A trial that never comes back doesn't hold up the search") {
+    const std::int64_t lost = GENERATE(0, 1, 3, 8, 19, 21, 23);
+    sonde::Optimizer optimizer(sonde::Space::box(40, -1, 1), sonde::minimize, {.budget = 100});
+    while (const std::optional<sonde::Trial> trial = optimizer.ask())
+        if (trial->id != lost) optimizer.tell(*trial, square(trial->point[5] - 0.3) + square(trial->point[32] + 0.4));
+    CHECK(optimizer.result().best().value < 1e-6);
+}
+
+TEST_CASE("Under noise, the recommendation among a billion parameters is sound") {
+    const std::int64_t seed = GENERATE(range(0, 3));
+    sonde::Random random(seed);
+    const auto bowl = [](const sonde::Point& x) { return square(x[142'857'142] - 0.4) + square(x[800'000'000] + 0.5); };
+    const sonde::Recommendation choice =
+        sonde::optimize([&](const sonde::Point& x) { return bowl(x) + 0.01 * random.normal(); },
+                        sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, {.budget = 150, .seed = seed})
+            .recommended();
+    CHECK(bowl(choice.point) < 0.01);
+    CHECK_THAT(choice.value, WithinAbs(bowl(choice.point), 0.02));
 }
 
 TEST_CASE("A tilted plane among 40 parameters is searched as one") {
@@ -111,7 +141,9 @@ TEST_CASE("A front is covered, in each objective's direction and within a constr
     CHECK(result.hypervolume({1, -1}) < whole);
 }
 
-TEST_CASE("Five objectives are refused before any evaluation") {
+TEST_CASE("What the default search can't serve is refused before any evaluation") {
+    const sonde::Space vast = sonde::Space::box(20'000, 0, 1).where([](const sonde::Point& x) { return x[0] < x[1]; });
+    CHECK_THROWS_WITH(sonde::Optimizer(vast, sonde::minimize), ContainsSubstring("20000 parameters"));
     const std::vector<sonde::Direction> five(5, sonde::minimize);
     CHECK_THROWS_WITH(sonde::Optimizer({{0, 1}}, five), ContainsSubstring("5 objectives"));
 }

@@ -50,8 +50,8 @@ TEST_CASE("The fastest of 24 configurations is recommended, though one timing in
         const double jitter = 1 + 0.02 * random.normal();
         return seconds(x) * jitter * (random.uniform() < 0.1 ? 5 : 1);
     };
-    const sonde::Result result =
-        sonde::optimize(timing, space, sonde::minimize, {.budget = 100, .seed = seed, .noise = sonde::Noise::present()});
+    const sonde::Result result = sonde::optimize(timing, space, sonde::minimize,
+                                                 {.budget = 100, .seed = seed, .noise = sonde::Noise::present()});
     CHECK(result.stop_reason == sonde::StopReason::budget);
     CHECK(seconds(result.recommended().point) == 1);
 }
@@ -71,7 +71,9 @@ TEST_CASE("A good starting point is improved on, in 12 noisy dimensions and 40 t
         const auto noisy = [&](const sonde::Point& x) { return bowl(x) + 0.01 * random.normal(); };
         const sonde::Result result =
             sonde::optimize(noisy, space, sonde::minimize, {.budget = 40, .seed = seed, .starting_points = {start}});
-        const auto near = [&](const sonde::Trial& trial) { return (trial.point.vector() - given.vector()).norm() < 0.6; };
+        const auto near = [&](const sonde::Trial& trial) {
+            return (trial.point.vector() - given.vector()).norm() < 0.6;
+        };
         CHECK(std::count_if(result.trials.begin(), result.trials.end(), near) > 28);
         return bowl(result.recommended().point) / bowl(given);
     });
@@ -79,7 +81,9 @@ TEST_CASE("A good starting point is improved on, in 12 noisy dimensions and 40 t
 }
 
 TEST_CASE("Without noise, the recommendation is the best trial, however rough the objective") {
-    const auto rough = [](const sonde::Point& x) { return square_bowl(x) + 0.05 * std::sin(90 * x[0]) * std::sin(70 * x[1]); };
+    const auto rough = [](const sonde::Point& x) {
+        return square_bowl(x) + 0.05 * std::sin(90 * x[0]) * std::sin(70 * x[1]);
+    };
     const std::int64_t seed = GENERATE(range(0, 3));
     const sonde::Result result = sonde::optimize(rough, unit_square(), sonde::minimize, {.budget = 60, .seed = seed});
     CHECK(result.recommended().trial == result.best().id);

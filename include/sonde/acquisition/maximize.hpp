@@ -15,10 +15,8 @@ struct Choice {
 
 struct Effort {
     int starts = 2;
-    Climb climb = {.evaluations = 40, .tolerance = 1e-4, .first_step = 0.1};
+    Climb climb = {.evaluations = 40, .tolerance = 1e-3, .first_step = 0.1};
 };
-
-namespace detail {
 
 class Maximizer {
 public:
@@ -78,7 +76,9 @@ private:
         round_relaxed(choice, limits);
         for (int round = 0; round < 3; ++round) {
             int steps = 0;
-            while (steps < 20 && move_to_best(neighbours(choice.x), choice)) ++steps;
+            while (steps < std::min<Index>(20, 1 + 500 / domain_.dimension()) &&
+                   move_to_best(neighbours(choice.x), choice))
+                ++steps;
             if (round > 0 && steps == 0) break;
             Candidates polished(domain_, 1);
             polished.add(climbed(choice.x, limits, false).x);
@@ -115,7 +115,8 @@ private:
         };
         // A climb stalls against a sharp wall, so the walls of constraints harden by stages.
         Climb stage = limits;
-        for (double softness = 1e-2; softness > 3e-6 && scorer_.constrained(); softness *= 0.1) {
+        for (const double softness : {1e-2, 1e-3, 1e-4, 1e-5}) {
+            if (!scorer_.constrained()) break;
             scorer_.soften(softness);
             climb(score, box, step, stage);
             stage.first_step = softness;
@@ -146,18 +147,20 @@ private:
         move_to_best(corners, choice);
     }
 
-    // Each other label, or a random few of very many, and one step up and down each ordered axis.
+    // Each other label, or a random few of very many, and one step up and down each ordered axis. Of very many
+    // axes, a random stretch.
     Candidates neighbours(const Vector& centre) {
-        constexpr std::int64_t most_labels = 32;
+        constexpr std::int64_t most_labels = 32, most_moves = 128;
         const auto moves = [&](Index d) -> std::int64_t {
             if (domain_.steps(d) == nullptr || domain_.box.low[d] == domain_.box.high[d]) return 0;
             return std::min<std::int64_t>(domain_.steps(d)->count() - 1, domain_.unordered(d) ? most_labels : 2);
         };
         Index capacity = 0;
         for (Index d = 0; d < centre.size(); ++d) capacity += moves(d);
-        Candidates all(domain_, capacity);
+        Candidates all(domain_, std::min<Index>(capacity, most_moves));
         Vector x = centre;
-        for (Index d = 0; d < centre.size(); ++d) {
+        for (Index k = 0, d = random_.below(x.size()); k < x.size() && all.size() < most_moves;
+             ++k, d = (d + 1) % x.size()) {
             for (std::int64_t move = 0; move < moves(d); ++move) {
                 const Parameter& parameter = *domain_.steps(d);
                 const std::int64_t count = parameter.count();
@@ -192,5 +195,4 @@ private:
     std::optional<Choice> winner_;
 };
 
-}  // namespace detail
 }  // namespace sonde

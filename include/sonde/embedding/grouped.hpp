@@ -14,6 +14,7 @@ struct IndexRange {
 
     [[nodiscard]] std::int64_t size() const { return last - first; }
     [[nodiscard]] bool holds(std::int64_t i) const { return i >= first && i < last; }
+    bool operator==(const IndexRange&) const = default;
 };
 
 // A parameter takes the unit coordinate of the first range that holds it, or 0.5 if none does. A random half of the

@@ -8,18 +8,18 @@ namespace sonde {
 // Σ v_d c(Δ_d / ℓ), with c(r) = 1 / (1 + r²/4)², which needs no exponential. A label is only equal or different.
 class Additive {
 public:
-    std::vector<Hyperparameter> variances;
-    Hyperparameter length_scale{.name = "length_scale", .value = 0.15, .spread = 1};
+    std::vector<Hyperparameter> variances;                                                 // one an input
+    Hyperparameter variance{.name = "variance", .spread = 3, .least = 1e-6, .most = 1e6};  // a factor on them all
+    Hyperparameter length_scale{.name = "length_scale", .value = 0.15, .spread = 1, .least = 0.2};
 
     void adapt(const Extent& extent) {
-        const double each = 1.5 * extent.variance / static_cast<double>(extent.lengths.size());
+        const double each = 1 / static_cast<double>(extent.lengths.size());
         variances.resize(static_cast<std::size_t>(extent.lengths.size()),
                          {.name = "variance", .value = each, .spread = 1, .least = 1e-6, .most = 1e6});
+        variance.typical = extent.variance;
         unordered_ = extent.unordered;
         unordered_.resize(variances.size());
     }
-
-    Hyperparameter variance{.name = "variance", .spread = 3, .least = 1e-6, .most = 1e6};
 
     Hyperparameters hyperparameters() {
         Hyperparameters all;

@@ -5,10 +5,10 @@
 
 namespace sonde {
 
-// With a and b measured from the cube's centre, in units of its half diagonal: v (s a·b + (a·b)² + r |a|²|b|²).
+// With a and b measured from the cube's centre, in units of its half diagonal: v (a·b + (a·b)² + r |a|²|b|²).
 class Quadratic {
 public:
-    Hyperparameter variance{.name = "trend", .value = 1, .spread = 3, .least = 1e-6, .most = 1e9};
+    Hyperparameter variance{.name = "trend", .value = 1, .spread = 3, .least = 1e-6, .most = 1e8};
     Hyperparameter roundness{.name = "roundness", .value = 3, .spread = 2};
 
     void adapt(const Extent& extent) {

@@ -52,7 +52,7 @@ inline Extent extent_of(const Domain& domain) {
     double free = 0;
     for (Index d = 0; d < domain.dimension(); ++d) free += domain.box.high[d] > domain.box.low[d] ? 1 : 0;
     for (Index d = 0; d < domain.dimension(); ++d) {
-        extent.lengths[d] = (domain.unordered(d) ? 1 : 0.2) * std::sqrt(std::max<double>(free, 1));
+        extent.lengths[d] = (domain.unordered(d) ? 0.8 : 0.2) * std::sqrt(std::max<double>(free, 1));
         if (!domain.unordered(d)) continue;
         extent.unordered.resize(domain.discrete.size());
         extent.unordered[static_cast<std::size_t>(d)] = 1;

@@ -1,7 +1,9 @@
 // What the trials of a run say about its objective, in the user's units and sign.
 #pragma once
 
-#include <sonde/embedding/grouped.hpp>
+#include <sonde/gp/combined.hpp>
+#include <sonde/gp/quadratic.hpp>
+#include <sonde/model/focus.hpp>
 #include <sonde/model/surrogates.hpp>
 #include <sonde/numerics/design.hpp>
 #include <sonde/numerics/entry.hpp>
@@ -43,8 +45,6 @@ public:
     // Of more trials, or half as many past 32 parameters, it keeps those nearest the best, and an even sample of the
     // rest.
     static constexpr Index trial_limit = 512;
-    // Of more parameters, it sees those that the search singled out or, failing that, the first 32.
-    static constexpr std::int64_t parameter_limit = 128;
 
     // Throws std::runtime_error if no trial is done.
     SONDE_ENTRY Model(Task task, const std::vector<Trial>& trials, std::int64_t objective = 0);
@@ -135,20 +135,13 @@ public:
     }
 
 private:
-    void choose_axes(const Point& latest) {
-        const GroupedCoordinates* grouped = GroupedCoordinates::of(latest);
-        for (std::size_t k = 0; grouped != nullptr && k < grouped->ranges.size(); ++k)
-            if (grouped->ranges[k].size() == 1) axes_.push_back(grouped->ranges[k].first);
-        if (!axes_.empty()) return;
-        sampled_ = latest.size() > parameter_limit;
-        axes_ = detail::first_axes(sampled_ ? parameter_limit / 4 : latest.size());
-    }
-
     // First as if there were no noise, unless it is declared; again with noise, if that fit finds some.
     [[nodiscard]] Surrogates fitted(const Samples& rows) const {
         constexpr int evaluations = 25;
         const Task single{task_.space, {minimize}, {}, 0, task_.noise};
-        Surrogates models(Matern52{}, detail::extent_of(detail::domain_of(task_.space, axes_)), single);
+        Matern52 ripples;
+        ripples.variance.fix(1);
+        Surrogates models(ripples + Quadratic{}, detail::extent_of(detail::domain_of(task_.space, axes_)), single);
         if (!task_.noise.declared()) {
             const detail::Ranking by_value = detail::ranked_by_value(rows);
             const double range = by_value.back().first - by_value.front().first;
@@ -223,14 +216,15 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
         return trials[static_cast<std::size_t>(sample.id)];
     };
     const Sample& best = *std::min_element(samples.begin(), samples.end(), std::mem_fn(&Sample::beats));
-    // A random point, which stands in when a search has none to give, says nothing of what the search singled out.
-    const auto searched = std::find_if(samples.rbegin(), samples.rend(), [&](const Sample& sample) {
-        return trial_of(sample).point.coordinates()->recipe().kind != "uniform";
-    });
-    choose_axes(trial_of(searched == samples.rend() ? best : *searched).point);
-    for (Sample& sample : samples) sample.x = detail::units(trial_of(sample).point, axes_);
+    const detail::Focus focus = detail::focus_of(task_.space, trials);
+    axes_ = focus.axes;
+    sampled_ = focus.sampled;
     Samples rows;
-    for (const Sample& sample : samples) rows.push_back(&sample);
+    for (Sample& sample : samples) {
+        if (focus.chart && &sample != &best && !focus.chart->locate(trial_of(sample).point)) continue;
+        sample.x = detail::units(trial_of(sample).point, axes_);
+        rows.push_back(&sample);
+    }
     const Surrogates models = fitted(detail::thinned(rows, best.x, axes_.size() > 32 ? trial_limit / 2 : trial_limit));
     surrogate_ = models[0];
     noisy_ = models.noise_declared();

@@ -121,11 +121,11 @@ private:
         };
         keep_if_better();
         Hyperparameter& noise = posterior_.noise;
-        for (bool rising = 1 && !noise.fixed; rising && noise.value < 1e-3; rising = keep_if_better())
-            noise.value = std::clamp(noise.value * 1e3, 1e-6, 1e-2);
+        for (bool rising = !noise.fixed; rising && noise.value < 1e-3; rising = keep_if_better())
+            noise.value = std::clamp(noise.value * 1e3, 1e-4, 1e-2);
 
         const auto is_trend = [](const Hyperparameter* one) { return one->name == "trend"; };
-        if (!1 || std::none_of(all.begin(), all.end(), is_trend)) return;
+        if (std::none_of(all.begin(), all.end(), is_trend)) return;
         for (Hyperparameter* one : all) {
             const bool offset = one == &warp_.low_offset || one == &warp_.high_offset;
             if (!one->fixed) one->value = one->typical * (is_trend(one) ? 1e6 : offset ? 1e3 : 1);
@@ -141,7 +141,7 @@ private:
         for (Index i = 0; i < discounts_.size(); ++i) {
             const double miss = warped_[i] - held_out.mean[i];
             const double expected = held_out.variance[i] / posterior_.scale() - discounts_[i];
-            const double discount = std::max<double>(2 * (miss * miss / posterior_.scale() - 7 * expected), 0);
+            const double discount = std::max<double>(2 * (miss * miss / posterior_.scale() - 9 * expected), 0);
             changed = changed || std::abs(discount - discounts_[i]) > 0.3 * (expected + discounts_[i]);
             discounts_[i] = discount;
         }

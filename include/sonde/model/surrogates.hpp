@@ -16,7 +16,8 @@ public:
           noise_(task.noise),
           objectives_(task.directions.size()) {}
 
-    // `arrivals` of the rows are new since the last call. The rows must outlive every use until the next.
+    // `arrivals` of the rows are new since the last call, and a fit may take so many `evaluations` of the likelihood.
+    // The rows must outlive every use until the next.
     void update(const Samples& rows, Index arrivals, int evaluations = 30) {
         const double penalty = detail::least_penalty(rows);
         usable_.clear();
@@ -39,7 +40,7 @@ public:
             outputs_[k].update(x, y, arrivals, evaluations);
         }
         if (unusable_.empty()) return;
-        if (!failure_) failure_.emplace(Matern32{}, extent_, Noise::present(), false);
+        if (!failure_) failure_.emplace(Matern52{}, extent_, Noise::present(), false);
         failure_->update(detail::stacked(rows), failures, arrivals, evaluations);
     }
 

@@ -13,7 +13,7 @@ namespace sonde {
 
 class Warp {
 public:
-    Hyperparameter low_offset{.name = "low_offset", .value = 1, .spread = 4, .least = 1e-9, .most = 1e4};
+    Hyperparameter low_offset{.name = "low_offset", .value = 1, .spread = 4, .least = 1e-60, .most = 1e4};
     Hyperparameter high_offset{.name = "high_offset", .value = 1, .spread = 2, .least = 1e-3, .most = 1e4};
 
     void straighten() {
@@ -79,7 +79,7 @@ public:
             gradient[0] += a * (by_raw / (u + a) + 1 / width - 1 / (at + a));
             gradient[1] += b * (1 / width - by_raw / (1 - u + b) - 1 / (1 - at + b));
             product *= raw_slope(at) / height;
-            if (i % 16 == 15) total += std::log(std::exchange(product, 1));
+            if (product > 1e100 || product < 1e-100) total += std::log(std::exchange(product, 1));
         }
         return total + std::log(product);
     }

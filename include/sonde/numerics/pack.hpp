@@ -57,13 +57,6 @@ inline constexpr Index block = Pack::size > 4 ? Pack::size : 4;
 
 constexpr Index padded(Index size) { return (size + block - 1) / block * block; }
 
-// `rows`, followed by rows of zeros up to a whole block.
-inline Matrix pad(const Matrix& rows) {
-    Matrix result = Matrix::Zero(padded(rows.rows()), rows.cols());
-    result.topRows(rows.rows()) = rows;
-    return result;
-}
-
 // `count` of `points` from row `top`, followed by copies of the first: a user's kernel need not be defined at zero.
 inline Matrix pad_points(const Matrix& points, Index top, Index count) {
     Matrix result(padded(count), points.cols());

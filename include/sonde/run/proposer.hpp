@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/run/options.hpp>
+#include <sonde/strategy/random_search.hpp>
 
 namespace sonde::detail {
 

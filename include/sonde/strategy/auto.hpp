@@ -2,12 +2,18 @@
 #pragma once
 
 #include <sonde/numerics/entry.hpp>
+#include <sonde/strategy/strategy.hpp>
+
+#if SONDE_DEFINES_ENTRIES
 #include <sonde/strategy/auto/stages.hpp>
+#endif
 
 namespace sonde {
 
 struct Auto {
     static constexpr std::int64_t objective_limit = 4;
+    // Of a space with known constraints or conditions, which one model must see whole.
+    static constexpr std::int64_t constrained_limit = 10'000;
 
     [[nodiscard]] SONDE_ENTRY Search start(const Task& task) const;
 };
@@ -17,6 +23,10 @@ Search Auto::start(const Task& task) const {
     if (std::ssize(task.directions) > objective_limit)
         throw UsageError("the run has " + std::to_string(task.directions.size()) + " objectives: Auto serves up to " +
                          std::to_string(objective_limit));
+    if (task.space.size() > constrained_limit && !detail::screenable(task.space))
+        throw UsageError("the space has " + std::to_string(task.space.size()) +
+                         " parameters: with known constraints or conditions, Auto serves up to " +
+                         std::to_string(constrained_limit));
     return [stages = std::make_shared<detail::Stages>(task)](const History& history) { return (*stages)(history); };
 }
 #endif

@@ -9,7 +9,7 @@ namespace sonde::detail {
 // Candidates lie near the `centres`, along their axes, and anywhere. `breadth` multiplies the effort.
 inline std::optional<Choice> search_globally(Scorer& scorer, const Domain& domain, const std::vector<Vector>& centres,
                                              Random& random, int breadth = 1) {
-    const Index axes = 6 * std::min<Index>(domain.dimension(), 32), count = 64 * breadth + axes;
+    const Index axes = 6 * std::min<Index>(domain.dimension(), 32), count = Index{64} * breadth + axes;
     const Vector reach = Vector::Constant(domain.dimension(), 0.5);
     Candidates candidates(domain, count);
     for (const Vector& centre : centres) {
@@ -17,8 +17,7 @@ inline std::optional<Choice> search_globally(Scorer& scorer, const Domain& domai
         candidates.add_along_axes(centre, axes / std::ssize(centres), random);
     }
     candidates.add_uniform(count - candidates.size(), random);
-    return Maximizer(scorer, domain, reach, random)(
-        candidates, {int(2) * breadth, {.evaluations = int(40), .tolerance = 1e-3, .first_step = 0.1}});
+    return Maximizer(scorer, domain, reach, random)(candidates, {.starts = 2 * breadth});
 }
 
 }  // namespace sonde::detail

@@ -25,17 +25,13 @@ public:
         Vector x(domain.dimension());
         for (int attempt = 0; attempt < 32; ++attempt) {
             for (Index d = 0; d < x.size(); ++d) {
-                // No label or value of a few is more central than another.
-                const bool drawn =
-                    attempt > 0 || index > design_.rows() ||
-                    (index == 0 && domain.steps(d) != nullptr && (domain.unordered(d) || domain.steps(d)->count() < 8));
-                const double share = drawn        ? random_.uniform()
-                                     : index == 0 ? 0.5
-                                                  : 0.5 + (domain.steps(d) != nullptr &&
-                                                                   (domain.unordered(d) || domain.steps(d)->count() < 8)
-                                                               ? 1
-                                                               : spread_) *
-                                                              (design_(index - 1, d) - 0.5);
+                // No label, nor any of a few values, is more central than another.
+                const bool few = domain.steps(d) != nullptr && (domain.unordered(d) || domain.steps(d)->count() < 8);
+                const bool drawn = attempt > 0 || index > design_.rows() || (index == 0 && few);
+                const double place = drawn ? random_.uniform() : index == 0 ? 0.5 : design_(index - 1, d);
+                // Where trials have failed or been refused, the middle is no better than elsewhere.
+                const bool widely = few || attempt > 0 || std::ssize(observations.samples) > design_.rows();
+                const double share = widely ? place : 0.5 + spread_ * (place - 0.5);
                 x[d] = std::lerp(domain.box.low[d], domain.box.high[d], share);
             }
             if (domain.settle(x) && (!domain.accepts || domain.accepts(x))) return x;

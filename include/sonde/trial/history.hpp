@@ -30,6 +30,11 @@ public:
         return false;
     }
 
+    // Whether the trial is pending, and not so often overtaken by later ones that it may never come.
+    bool expected(std::int64_t id) const {
+        return id < size() && (*this)[id].pending() && size() - id <= 3 * std::ssize(pending_) + 2;
+    }
+
     // Refuses an id that is not pending.
     const Trial& awaited(std::int64_t id) const {
         if (id < 0 || id >= size()) detail::refuse({"trial ", id, " was never handed out in this run"});

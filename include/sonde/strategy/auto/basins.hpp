@@ -31,6 +31,11 @@ public:
         if (record) best_ = &sample;
         if (progress) centre_ = &sample;
         if (finishes) finish();
+        // By now more digits are wanted of the best basin than when it was finished.
+        if (++count_ > 150 && 3 * stale_ > count_ && centre_ == nullptr) {
+            centre_ = best_;
+            stale_ = 0;
+        }
         return progress;
     }
 
@@ -72,8 +77,8 @@ public:
 private:
     // The longer the run, the more digits are worth having.
     [[nodiscard]] double negligible() const {
-        const double length = 1 + static_cast<double>(best_->id) / 200;
-        return 1e-8 * std::abs(*ordinary_ - best_->outputs[0]) / std::pow(length, 6);
+        const double length = 1 + static_cast<double>(count_) / 200;
+        return 1e-8 * std::abs(*ordinary_ - best_->outputs[0]) / std::pow(length, 8);
     }
 
     // A basin that is behind is dropped as soon as it can't catch up.
@@ -85,6 +90,7 @@ private:
     const Sample* centre_ = nullptr;
     Samples finished_;
     std::optional<double> ordinary_;
+    Index count_ = 0;
     Index stale_ = 0;
     double farthest_ = 0;  // squared, of the centre from its rival
     bool last_step_ = false;

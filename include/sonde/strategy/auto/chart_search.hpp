@@ -21,23 +21,27 @@ public:
           chart_(std::move(chart)),
           domain_(chart_->domain()),
           overview_(domain_, task),
-          opening_(domain_, std::min<Index>(Index(0.8 * static_cast<double>(domain_.dimension()) + 3), 12),
-                   task.directions.size() > 1 || anchored ? 1 : 0.5, random.stream(0)),
+          opening_(domain_, std::min<Index>(4 * domain_.dimension() / 5 + 3, 12), anchored ? 1 : 0.5, random.stream(0)),
           probe_(task.noise),
           random_(random),
           anchored_(anchored) {
-        if (!domain_.ordered_axes().empty() && domain_.dimension() <= LocalSearch::dimension_limit && 1)
+        if (!domain_.ordered_axes().empty() && domain_.dimension() <= LocalSearch::dimension_limit)
             local_.emplace(domain_, task);
     }
 
     [[nodiscard]] const Sample* best() const { return basins_.best(); }
 
-    // Whether the best basin is finished, and a fair number of steps since have found nothing better.
-    [[nodiscard]] bool settled() const { return basins_.stale() > Index(2) * domain_.dimension() + 2; }
+    // Whether the best basin is finished and a few steps since have found nothing better. Without local steps, only a
+    // long time with no progress shows that.
+    [[nodiscard]] bool settled() const {
+        return best() != nullptr &&
+               (basins_.stale() > domain_.dimension() + 2 || idle_ > 10 * domain_.dimension() + 20);
+    }
 
     std::optional<Point> next(const History& history) {
         domain_.accepts = admits(*chart_, task_, history);
         read(history);
+        ++idle_;
         const std::optional<Vector> x =
             opening_.over(observations_) && !best()->failed() ? step(history.size()) : open();
         return x ? std::optional(chart_->point(*x)) : std::nullopt;
@@ -48,14 +52,17 @@ private:
         const Index known = std::ssize(observations_.samples);
         observations_.read(history, *chart_, task_);
         for (Index i = known; i < std::ssize(observations_.samples); ++i) notice(observations_[i]);
-        turns_.forget_unless([&](std::int64_t id) { return id < history.size() && history[id].pending(); });
+        turns_.forget_lost(history);
     }
 
     void notice(const Sample& sample) {
+        constexpr double creep = 0.04;
         const bool probe = probe_.read(sample), local = turns_.settle(sample.id);
         if (probe && probe_.noisy()) overview_.models().declare_noise();
-        const bool close = best() != nullptr && squared_distance(sample.x, best()->x) < std::pow(0.04, 2);
+        if (best() != nullptr) probe_.compare(sample, *best());
+        const bool close = best() != nullptr && squared_distance(sample.x, best()->x) < creep * creep;
         const bool progress = basins_.notice(sample, local);
+        if (progress) idle_ = 0;
         if (!refining_ || probe) return;
         if (local && basins_.centre() == nullptr) return turns_.give(false);
         // Global steps that creep are doing the local search's work, and more slowly.
@@ -65,42 +72,27 @@ private:
 
     std::optional<Vector> open() {
         const bool near = anchored_ && best() != nullptr && !best()->failed();
-        return opening_.next(observations_, near ? domain_.around(best()->x, 0.15) : domain_);
+        return opening_.next(observations_, near ? domain_.around(best()->x, Explorer::nearby) : domain_);
     }
 
     std::optional<Vector> step(std::int64_t id) {
-        const Index count = std::ssize(observations_.samples),
-                    dimension = std::min<Index>(domain_.dimension(), Index(12));
+        const Index count = std::ssize(observations_.samples), dimension = std::min<Index>(domain_.dimension(), 12);
         if (task_.directions.size() > 1) {
             overview_.update(observations_, observations_[random_.below(count)]);
             return place(extend_front(overview_.models(), observations_.pending, domain_, random_));
         }
         basins_.calibrate(observations_);
-        refining_ = best()->violation == 0 && (anchored_ || count >= Index(4 + 2.5 * static_cast<double>(dimension)));
+        // Samples that were chosen side by side say less, so it takes more of them.
+        const Index enough = 4 + 5 * dimension / 2 + 2 * std::ssize(observations_.pending);
+        refining_ = best()->violation == 0 && (anchored_ || count >= enough);
         std::optional<Vector> x;
-        if (refining_) x = probe_if_in_doubt(id);
-        if (!x && refining_ && local_ && !probe_.noisy() &&
-            (turns_.local() || (0 && !observations_.pending.empty() && basins_.stale() == 0 && random_.uniform() < 0)))
-            x = refine(id);
+        if (refining_ || (best()->violation == 0 && 5 * count >= 3 * enough)) x = probe_.ask(*best(), domain_, id);
+        if (!x && refining_ && local_ && !probe_.noisy() && turns_.local()) x = refine(id);
         return x ? x : explore();
     }
 
     static std::optional<Vector> place(std::optional<Choice> choice) {
         return choice ? std::optional(std::move(choice->x)) : std::nullopt;
-    }
-
-    // A user's own point is worth the probe in any case: with noise, much of the budget hangs on knowing.
-    std::optional<Vector> probe_if_in_doubt(std::int64_t id) {
-        const auto suspects = [](const Surrogates& models, double level) {
-            return models.ready() && models[0].noise_deviation() > level;
-        };
-        const Surrogates* models = suspects(overview_.models(), anchored_ ? 0 : 0.004) ? &overview_.models()
-                                   : local_ && suspects(local_->models(), 0.03)        ? &local_->models()
-                                                                                       : nullptr;
-        if (models == nullptr) return std::nullopt;
-        const Surrogate& model = (*models)[0];
-        return probe_.ask(*best(), std::max<double>(model.noise_deviation(), 0.01) * model.warp().unwarp_slope(0),
-                          domain_, id);
     }
 
     // Empty if a global step should be taken after all.
@@ -124,7 +116,10 @@ private:
     std::optional<Vector> explore() {
         overview_.update(observations_, *best());
         Surrogates& models = overview_.models();
-        const Explorer::Situation situation{anchored_, basins_.stale() > 0, probe_.noisy() && refining_ && 1};
+        // A user's own point is worth the probe in any case: with noise, much of the budget hangs on knowing.
+        if (const double noise = models[0].noise_deviation(); anchored_ || noise > 0.004)
+            probe_.suspect(models.in_user_units(std::max<double>(noise, 0.01)));
+        const Explorer::Situation situation{anchored_, basins_.stale() > 0, probe_.noisy() && refining_};
         std::optional<Choice> choice = explorer_.next(models, observations_.pending, domain_, situation, random_);
         if (choice) turns_.expect_global(models.in_user_units(std::exp(choice->score)));
         return place(std::move(choice));
@@ -142,6 +137,7 @@ private:
     Turns turns_;
     NoiseProbe probe_;
     Random random_;
+    Index idle_ = 0;  // suggestions since the last progress
     bool anchored_;
     bool refining_ = false;  // there are enough samples to refine the best
 };

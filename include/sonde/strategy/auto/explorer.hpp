@@ -28,6 +28,8 @@ struct Flank {
 
 class Explorer {
 public:
+    static constexpr double nearby = 0.15;  // of each range
+
     struct Situation {
         bool anchored = false;  // the user's own points lead, so most steps stay near the best
         bool finished = false;  // the best basin is
@@ -38,7 +40,7 @@ public:
                                const Situation& situation, Random& random) {
         ++steps_;
         const AnyAcquisition acquisition = situation.locating && steps_ % 2 == 0
-                                               ? AnyAcquisition(Flank{6 * models[0].noise_deviation()})
+                                               ? AnyAcquisition(Flank{8 * models[0].noise_deviation()})
                                                : ImprovementBeyond{situation.finished ? 0.02 : 0};
         Scorer scorer = models.scorer(acquisition, pending, random);
         const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
@@ -46,7 +48,8 @@ public:
         // A model that is sure of the optimum would otherwise put every worker on it.
         if (!pending.empty() && !models.noise_declared()) {
             region.accepts = [&](const Vector& x) {
-                const auto close = [&](const Vector& other) { return squared_distance(x, other) < std::pow(0.01, 2); };
+                constexpr double apart = 0.006;
+                const auto close = [&](const Vector& other) { return squared_distance(x, other) < apart * apart; };
                 return std::none_of(pending.begin(), pending.end(), close) && domain.accepts(x);
             };
         }
@@ -57,12 +60,13 @@ private:
     // A model is least sure at the walls, where few optima lie. So most steps keep off them, unless the leader is
     // there.
     [[nodiscard]] Domain region(const Domain& domain, const Vector& leader, const Situation& situation) const {
-        if (situation.finished || steps_ % (situation.anchored ? 8 : int(4)) == 0) return domain;
-        Domain part = domain.around(leader, 0.15);
+        if (situation.finished || steps_ % (situation.anchored ? 8 : 4) == 0) return domain;
+        constexpr double margin = 0.2;
+        Domain part = domain.around(leader, nearby);
+        if (situation.anchored) return part;
         for (const Index d : domain.ordered_axes()) {
-            if (situation.anchored) break;
-            part.box.low[d] = std::min<double>(part.box.low[d], 0.2);
-            part.box.high[d] = std::max<double>(part.box.high[d], 1 - 0.2);
+            part.box.low[d] = std::min<double>(part.box.low[d], margin);
+            part.box.high[d] = std::max<double>(part.box.high[d], 1 - margin);
         }
         return part;
     }

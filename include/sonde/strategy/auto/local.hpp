@@ -4,7 +4,7 @@
 #include <sonde/acquisition/maximize.hpp>
 #include <sonde/gp/combined.hpp>
 #include <sonde/gp/quadratic.hpp>
-#include <sonde/gp/rational.hpp>
+#include <sonde/gp/rational_quadratic.hpp>
 #include <sonde/model/surrogates.hpp>
 
 namespace sonde::detail {
@@ -23,11 +23,10 @@ public:
     LocalSearch(const Domain& domain, const Task& task)
         : frame_(domain.dimension()), models_(kernel(), extent(domain), task), free_(domain.ordered_axes()) {}
 
-    [[nodiscard]] const Surrogates& models() const { return models_; }
-
     // Samples that are better than the centre belong to another basin: they are left out, and kept away from.
     std::optional<Step> next(const Observations& observations, const Sample& centre, const Domain& whole,
                              Random& random) {
+        // The pool serves only while the centre stays in its basin.
         if (centre.id < centre_id_ || squared_distance(centre.x, frame_.centre) > std::pow(2 * frame_.radius, 2)) {
             pool_.clear();
             seen_ = 0;
@@ -39,7 +38,8 @@ public:
         const auto [room, rival] = select(centre, whole);
         Samples rows;
         for (const Sample& sample : near_) rows.push_back(&sample);
-        models_.update(rows, ++steps_ % int(1) == 0 ? std::ssize(rows) : 0, int(25));
+        // The frame has moved, so every row is new.
+        models_.update(rows, std::ssize(rows), 20);
         if (!models_.ready()) return std::nullopt;
 
         std::vector<Vector> pending;
@@ -58,24 +58,24 @@ public:
 
 private:
     static AnyKernel kernel() {
-        RationalQuadratic detail;
-        detail.variance.fix(1);
-        return detail + Quadratic{};
+        RationalQuadratic ripples;
+        ripples.variance.fix(1);
+        return ripples + Quadratic{};
     }
 
     static Extent extent(const Domain& domain) {
         Extent extent = extent_of(domain);
         for (Index d = 0; d < domain.dimension(); ++d)
-            if (!domain.unordered(d))
-                extent.lengths[d] = 0.6 * std::pow(static_cast<double>(domain.dimension()) / 4, 0);
+            if (!domain.unordered(d)) extent.lengths[d] = 0.55;
         return extent;
     }
 
-    // Takes the nearest samples into the frame, whose radius becomes their median distance. Returns the nearest
+    // Takes the nearest samples into the frame, whose radius becomes about their median distance. Returns the nearest
     // better sample, with its distance.
     Ranking::value_type select(const Sample& centre, const Domain& domain) {
         const auto free = static_cast<double>(free_.size());
-        const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 5 * free + 1 * free * free, 128));
+        // Nearly twice the coefficients of a quadratic.
+        const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 5 * free + 0.85 * free * free, 128));
         Ranking::value_type rival{std::numeric_limits<double>::infinity(), nullptr};
         Ranking by_distance;
         Vector z;
@@ -99,7 +99,7 @@ private:
                 kept.push_back(entry);
             }
         }
-        frame_.radius = std::max<double>(kept[std::size_t(0.5 * double(kept.size()))].first, 1e-15);
+        frame_.radius = std::max<double>(kept[kept.size() * 9 / 20].first, 1e-15);
         near_.resize(kept.size());
         for (std::size_t i = 0; i < near_.size(); ++i) {
             near_[i] = *kept[i].second;
@@ -124,7 +124,7 @@ private:
             candidates.add(x);
         }
         return Maximizer(scorer, domain, reach, random)(
-            candidates, {1, {.evaluations = int(60), .tolerance = 1e-4, .first_step = 0.03}});
+            candidates, {1, {.evaluations = 60, .tolerance = 1e-6, .first_step = 0.03}});
     }
 
     // The gradient of the mean a little way along each free axis of the frame, one a row.
@@ -146,7 +146,7 @@ private:
     Surrogates models_;
     std::vector<Index> free_;
     Samples pool_;  // where the nearest samples are looked for, so that a step doesn't scan a long run
-    Index seen_ = 0, steps_ = 0;
+    Index seen_ = 0;
     std::int64_t centre_id_ = 0;
     std::vector<Sample> near_;
 };

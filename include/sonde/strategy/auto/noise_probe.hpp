@@ -1,7 +1,7 @@
 // Tells noise from roughness, which look alike to a model, by one evaluation a hair away from an earlier one.
 #pragma once
 
-#include <sonde/model/chart.hpp>
+#include <sonde/model/selection.hpp>
 
 namespace sonde::detail {
 
@@ -11,17 +11,34 @@ public:
 
     [[nodiscard]] bool noisy() const { return noisy_; }
 
-    // The probe, to become trial `id`, for a model that suspects noise of this deviation near `best`. Empty if the
-    // question is settled, or no parameter is continuous.
-    std::optional<Vector> ask(const Sample& best, double suspected, const Domain& domain, std::int64_t id) {
-        if (std::exchange(spent_, true)) return std::nullopt;
+    // A model may pass noise off as very fine detail. But near the best point a smooth objective is flatter than
+    // elsewhere, so a steep rise there is suspect too.
+    void compare(const Sample& sample, const Sample& best) {
+        if (spent_ || sample.failed() || best.violation > 0) return;
+        const double distance = std::sqrt(squared_distance(sample.x, best.x)),
+                     rise = sample.outputs[0] - best.outputs[0];
+        if (!(rise > 0 && distance > 0)) return;
+        if (distance > 0.08) {
+            log_slopes_ += std::log(rise / distance);
+            ++far_;
+        } else if (far_ > 0 && rise / distance > 0.3 * std::exp(log_slopes_ / far_)) {
+            suspect(rise);
+        }
+    }
+
+    // Noise of about this deviation.
+    void suspect(double deviation) { tolerance_ = spent_ ? tolerance_ : 0.005 * deviation; }
+
+    // The probe, to become trial `id`. Empty if nothing is suspected, the question is settled, or no parameter is
+    // continuous.
+    std::optional<Vector> ask(const Sample& best, const Domain& domain, std::int64_t id) {
+        if (tolerance_ == 0 || std::exchange(spent_, true)) return std::nullopt;
         Vector x = best.x;
         for (Index d = 0; d < x.size(); ++d)
-            if (domain.steps(d) == nullptr) x[d] += x[d] > 0.5 ? -1e-7 : 1e-7;
+            if (domain.steps(d) == nullptr) x[d] += x[d] > 0.5 ? -1e-8 : 1e-8;
         if (!domain.settle(x) || !domain.accepts(x)) return std::nullopt;
         id_ = id;
         value_ = best.outputs[0];
-        tolerance_ = 0.01 * suspected;
         return x;
     }
 
@@ -38,6 +55,8 @@ private:
     std::int64_t id_ = -1;
     double value_ = 0;
     double tolerance_ = 0;
+    double log_slopes_ = 0;  // summed over the samples far from the best
+    int far_ = 0;
 };
 
 }  // namespace sonde::detail

@@ -4,19 +4,20 @@
 #include <sonde/gp/additive.hpp>
 #include <sonde/gp/combined.hpp>
 #include <sonde/gp/quadratic.hpp>
-#include <sonde/gp/rational.hpp>
 #include <sonde/model/surrogates.hpp>
 
 namespace sonde::detail {
 
 class Overview {
 public:
-    Overview(const Domain& domain, const Task& task) : models_(kernel(), extent(domain, task), task) {}
+    static constexpr Index limit = 256;
+
+    Overview(const Domain& domain, const Task& task) : models_(kernel(), extent_of(domain), task) {}
 
     Surrogates& models() { return models_; }
 
-    void update(const Observations& observations, const Sample& best) {
-        const Index limit = 256;
+    // Past the limit, it keeps most of the samples near `focus`.
+    void update(const Observations& observations, const Sample& focus) {
         const Index known = std::ssize(rows_);
         // Under noise a repeat is news, and where there are several outputs, the first doesn't tell twins apart.
         for (; seen_ < std::ssize(observations.samples); ++seen_) {
@@ -26,23 +27,16 @@ public:
             add_distinct(rows_, sample, merges ? 0.003 : 0, std::numeric_limits<double>::infinity());
         }
         const Index arrivals = std::ssize(rows_) - known;
-        if (std::ssize(rows_) > limit) rows_ = thinned(rows_, best.x, limit * 3 / 4);
-        models_.update(rows_, arrivals, int(30));
+        if (std::ssize(rows_) > limit) rows_ = thinned(rows_, focus.x, limit * 3 / 4);
+        models_.update(rows_, arrivals);
     }
 
 private:
-    // A front runs through the whole domain, so its models start out smoother.
-    static Extent extent(const Domain& domain, const Task& task) {
-        Extent extent = extent_of(domain);
-        if (task.directions.size() > 1) extent.lengths *= 2;
-        return extent;
-    }
-
     // Detail, each parameter's own effect, and an overall bowl: the fit weighs them.
     static AnyKernel kernel() {
-        Matern52 detail;
-        detail.variance.fix(1);
-        return detail + Additive{} + Quadratic{};
+        Matern52 ripples;
+        ripples.variance.fix(1);
+        return ripples + Additive{} + Quadratic{};
     }
 
     Surrogates models_;

@@ -4,9 +4,7 @@
 // each parameter that matters, and bisection finds the jumps.
 #pragma once
 
-#include <map>
-#include <sonde/embedding/grouped.hpp>
-#include <sonde/model/chart.hpp>
+#include <sonde/strategy/auto/probes.hpp>
 
 namespace sonde::detail {
 
@@ -18,27 +16,16 @@ public:
         separate,   // most matter, each by itself
     };
 
-    // The base keeps its ranges as they are, and has every other parameter at the centre.
-    Screening(const Task& task, const GroupedCoordinates& base) : task_(task), base_(base) {}
-
-    // The base's own result, which is then not evaluated again.
-    void know_base(const Trial& trial) { probes_[0] = trial.id; }
+    // The base keeps its ranges as they are, and has every other parameter at the centre. Probes move those to `unit`.
+    Screening(const Task& task, const GroupedCoordinates& base, double unit)
+        : task_(task), probes_(task.space, base, unit), first_(base.ranges.empty()) {}
 
     // Empty once finding() is set, or while it waits for pending probes.
     std::optional<Point> next(const History& history) {
-        for (auto probe = probes_.begin(); probe != probes_.end();)
-            probe = probe->second < history.size() && !history[probe->second].abandoned() ? std::next(probe)
-                                                                                          : probes_.erase(probe);
-        for (const std::int64_t t : {std::int64_t{0}, size()})
-            if (!probes_.contains(t)) return probe(t, history);
-        read(history);
-        const auto splits = std::ssize(probes_) - 2;
-        if (!waiting_ && !exact_ && splits >= 8 && 4 * lopsided(history) < splits) dense_ = true;
-        if (std::ssize(active()) > 24) dense_ = true;
-        if (dense_) return test_entanglement(history);
-        if (const std::optional<std::int64_t> t = next_split(splits); t && affordable(history))
-            return probe(*t, history);
-        if (!waiting_) finding_ = Finding::sparse;
+        probes_.read(history);
+        // A probe that the history already holds costs nothing.
+        while (const std::optional<IndexRange> range = wanted(history))
+            if (std::optional<Point> point = probes_.ask(*range, history)) return point;
         return std::nullopt;
     }
 
@@ -53,6 +40,10 @@ public:
     }
 
 private:
+    // So many splits show whether effects are sparse.
+    static constexpr std::int64_t telling_splits = 8;
+    static constexpr std::int64_t most_active = 24;
+
     struct Interval {
         IndexRange range;
         double effect = 0;
@@ -60,67 +51,39 @@ private:
 
     [[nodiscard]] std::int64_t size() const { return task_.space.size(); }
 
+    std::optional<IndexRange> wanted(const History& history) {
+        for (const std::int64_t t : {std::int64_t{0}, size()})
+            if (!probes_.asked({0, t})) return IndexRange{0, t};
+        measure(history);
+        const std::int64_t splits = std::ssize(intervals_) - 1;
+        dense_ = dense_ || std::ssize(active()) > most_active ||
+                 (!exact_ && splits >= telling_splits && 4 * lopsided(history) < splits);
+        if (dense_) return test_entanglement(history);
+        if (const std::optional<std::int64_t> t = next_split(); t && affordable(history)) return IndexRange{0, *t};
+        const auto awaited = [&](const IndexRange& range) { return probes_.awaited(range, history); };
+        if (const std::vector<IndexRange> ranges = active(); std::none_of(ranges.begin(), ranges.end(), awaited))
+            finding_ = Finding::sparse;
+        return std::nullopt;
+    }
+
     // It leaves the search as much as it has spent, or else 20 evaluations for each range that matters.
     [[nodiscard]] bool affordable(const History& history) const {
-        return !task_.budget ||
-               *task_.budget - history.spent() > std::min<std::int64_t>(std::ssize(probes_), 20 * std::ssize(active()));
+        return !task_.budget || *task_.budget - history.spent() >
+                                    std::min<std::int64_t>(std::ssize(intervals_), 20 * std::ssize(active()));
     }
 
-    [[nodiscard]] Point moved(IndexRange range) const {
-        std::vector<IndexRange> ranges = base_.ranges;
-        std::vector<double> units = base_.units;
-        if (range.size() > 0) {
-            ranges.push_back(range);
-            units.push_back(0.5 + 0.23);
-        }
-        return {task_.space, std::make_shared<GroupedCoordinates>(base_.seed, std::move(ranges), std::move(units))};
-    }
-
-    Point probe(std::int64_t t, const History& history) {
-        probes_[t] = history.size();
-        return moved({0, t});
-    }
-
-    // The largest change of an output, as a share of its range over the probes.
-    [[nodiscard]] double effect(const Trial& a, const Trial& b) const {
-        if (!a.done() || !b.done()) return a.done() == b.done() ? 0 : 1;
-        double largest = 0;
-        for (std::size_t k = 0; k < spans_.size(); ++k) {
-            const double change = std::abs(output(a, k) - output(b, k));
-            // A sum taken in another order differs in its last digits.
-            if (change > 1e-13 * std::abs(output(a, k)))
-                largest = std::max<double>(largest, change / (spans_[k].second - spans_[k].first));
-        }
-        return largest;
-    }
-
-    static double output(const Trial& trial, std::size_t k) {
-        return k < trial.values.size() ? trial.values[k] : trial.constraints[k - trial.values.size()];
-    }
-
-    void read(const History& history) {
-        waiting_ = false;
-        for (const auto& [t, id] : probes_) {
-            const Trial& trial = history[id];
-            waiting_ = waiting_ || trial.pending();
-            for (std::size_t k = 0; k < trial.values.size() + trial.constraints.size(); ++k) {
-                const double value = output(trial, k);
-                if (k == spans_.size()) spans_.emplace_back(value, value);
-                spans_[k] = {std::min<double>(spans_[k].first, value), std::max<double>(spans_[k].second, value)};
-            }
-        }
+    // Cuts the parameters at each finished probe. Where an end of the space is pending, anything may matter.
+    void measure(const History& history) {
         intervals_.clear();
         double largest = 0;
-        const std::pair<const std::int64_t, std::int64_t>* last = nullptr;
-        for (const auto& probe : probes_) {
-            if (history[probe.second].pending()) continue;
-            if (last != nullptr) {
-                intervals_.push_back(
-                    {{last->first, probe.first}, effect(history[last->second], history[probe.second])});
-                largest = std::max<double>(largest, intervals_.back().effect);
-                exact_ = exact_ || (intervals_.back().effect == 0 && history[probe.second].done());
-            }
-            last = &probe;
+        std::int64_t last = 0;
+        for (const std::int64_t t : probes_.prefixes()) {
+            const Trial *from = probes_.result({0, last}, history), *to = probes_.result({0, t}, history);
+            if (t == 0 || (to == nullptr && t < size())) continue;
+            const bool known = from != nullptr && to != nullptr;
+            intervals_.push_back({{std::exchange(last, t), t}, known ? probes_.effect(*from, *to) : 1});
+            if (known) largest = std::max<double>(largest, intervals_.back().effect);
+            exact_ = exact_ || (intervals_.back().effect == 0 && to->done());
         }
         threshold_ = exact_ ? 0 : 0.03 * largest;
     }
@@ -129,10 +92,10 @@ private:
     [[nodiscard]] std::int64_t lopsided(const History& history) const {
         std::int64_t count = 0;
         for (const auto& [range, t] : splits_) {
-            if (!probes_.contains(t)) continue;
-            const Trial& middle = history[probes_.at(t)];
-            const double left = effect(history[probes_.at(range.first)], middle);
-            const double right = effect(middle, history[probes_.at(range.last)]);
+            const Trial *from = probes_.result({0, range.first}, history), *middle = probes_.result({0, t}, history),
+                        *to = probes_.result({0, range.last}, history);
+            if (from == nullptr || middle == nullptr || to == nullptr) continue;
+            const double left = probes_.effect(*from, *middle), right = probes_.effect(*middle, *to);
             count += std::min<double>(left, right) < 0.05 * std::max<double>(left, right) ? 1 : 0;
         }
         return count;
@@ -140,68 +103,63 @@ private:
 
     // The strongest interval first, which soonest shows whether effects are sparse; then the widest. Pending probes
     // cut an interval into parts.
-    std::optional<std::int64_t> next_split(std::int64_t splits) {
-        const Interval* chosen = nullptr;
-        std::int64_t middle = 0;
+    std::optional<std::int64_t> next_split() {
+        const bool by_width = exact_ || std::ssize(intervals_) > telling_splits;
+        const std::vector<std::int64_t> cuts = probes_.prefixes();
+        IndexRange chosen;
         double most = 0;
-        const Interval unknown{{0, size()}, 1};
-        for (std::size_t k = 0; k < std::max<std::size_t>(intervals_.size(), 1); ++k) {
-            const Interval& interval = intervals_.empty() ? unknown : intervals_[k];
-            if (interval.effect <= threshold_) continue;
-            for (auto part = probes_.find(interval.range.first); part->first < interval.range.last; ++part) {
-                const std::int64_t width = std::next(part)->first - part->first;
-                const double worth =
-                    static_cast<double>(width) *
-                    (exact_ || splits >= 8 ? 1 : interval.effect / static_cast<double>(interval.range.size()));
-                if (width < 2 || worth <= most) continue;
-                chosen = &interval;
-                middle = part->first + width / 2;
-                most = worth;
-            }
+        auto interval = intervals_.begin();
+        for (std::size_t k = 1; k < cuts.size(); ++k) {
+            const IndexRange part{cuts[k - 1], cuts[k]};
+            if (part.first == interval->range.last) ++interval;
+            const double density = by_width ? 1 : interval->effect / static_cast<double>(interval->range.size());
+            const double worth = static_cast<double>(part.size()) * density;
+            if (interval->effect <= threshold_ || part.size() < 2 || worth <= most) continue;
+            chosen = part;
+            most = worth;
         }
-        if (chosen == nullptr) return std::nullopt;
-        if (!intervals_.empty()) splits_.emplace_back(chosen->range, middle);
-        return middle;
+        if (most == 0) return std::nullopt;
+        return splits_.emplace_back(chosen, chosen.first + chosen.size() / 2).second;
     }
 
-    // Moves the widest later intervals alone, and compares that with their effect when all before them had moved.
-    std::optional<Point> test_entanglement(const History& history) {
-        if (solos_.empty()) {
-            std::vector<Interval> later(intervals_.begin() + 1, intervals_.end());
-            while (solos_.size() < 3 && !later.empty() && base_.ranges.empty()) {
-                const auto widest =
-                    std::max_element(later.begin(), later.end(), [](const Interval& a, const Interval& b) {
-                        return a.range.size() * a.range.first < b.range.size() * b.range.first;
-                    });
-                solos_.emplace_back(widest->range, -1);
-                later.erase(widest);
-            }
+    // Moves three late, wide intervals alone, and compares that with their effect when all before them had moved.
+    std::optional<IndexRange> test_entanglement(const History& history) {
+        const auto lateness = [](const Interval& one) {
+            return static_cast<double>(one.range.size()) * static_cast<double>(one.range.first);
+        };
+        for (std::vector<Interval> left = intervals_; first_ && solos_.size() < 3 && left.size() > 1;) {
+            const auto chosen =
+                std::max_element(left.begin() + 1, left.end(),
+                                 [&](const Interval& a, const Interval& b) { return lateness(a) < lateness(b); });
+            solos_.push_back(chosen->range);
+            left.erase(chosen);
         }
+        for (const IndexRange& range : solos_)
+            if (!probes_.asked(range)) return range;
         double mismatch = 0, total = 0;
-        for (auto& [range, id] : solos_) {
-            if (id >= 0) continue;
-            id = history.size();
-            return moved(range);
-        }
-        for (const auto& [range, id] : solos_) {
-            if (history[id].pending()) return std::nullopt;
-            const auto at = [&](std::int64_t t) { return history[probes_.at(t)].value; };
-            const double alone = history[id].value - at(0), together = at(range.last) - at(range.first);
+        for (const IndexRange& range : solos_) {
+            if (probes_.awaited({range.last, range.last}, history)) return std::nullopt;
+            const auto value = [&](IndexRange moved) {
+                const Trial* trial = probes_.result(moved, history);
+                return trial != nullptr ? trial->value : std::numeric_limits<double>::quiet_NaN();
+            };
+            const double alone = value(range) - value({0, 0}),
+                         together = value({0, range.last}) - value({0, range.first});
+            if (std::isnan(alone + together)) continue;
             mismatch += std::abs(alone - together);
             total += std::abs(alone) + std::abs(together);
         }
-        finding_ = mismatch > 0.2 * total ? Finding::entangled : Finding::separate;
+        finding_ = mismatch > 0.15 * total ? Finding::entangled : Finding::separate;
         return std::nullopt;
     }
 
     const Task& task_;
-    GroupedCoordinates base_;
-    std::map<std::int64_t, std::int64_t> probes_;  // the trial's id, by t
-    std::vector<std::pair<IndexRange, std::int64_t>> splits_, solos_;
-    std::vector<std::pair<double, double>> spans_;  // of each output
+    Probes probes_;
+    bool first_;
+    std::vector<std::pair<IndexRange, std::int64_t>> splits_;  // each range that was cut, and where
+    std::vector<IndexRange> solos_;
     std::vector<Interval> intervals_;
     double threshold_ = 0;
-    bool waiting_ = false;
     bool exact_ = false;  // some range had no effect at all: then there is no noise, and any effect counts
     bool dense_ = false;
     std::optional<Finding> finding_;

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <sonde/trial/history.hpp>
 #include <vector>
 
 namespace sonde::detail {
@@ -26,7 +27,7 @@ public:
     }
 
     // Whether a local step adds enough to those that are pending.
-    [[nodiscard]] bool adds(double gain) const { return pending_.empty() || gain > 0.01 * pending_gain_; }
+    [[nodiscard]] bool adds(double gain) const { return pending_.empty() || gain > 0.1 * pending_gain_; }
 
     // Whether polishing should wait for a far greater promise elsewhere. Promises that have failed count for less.
     [[nodiscard]] bool outbid(double gain) const { return gain < std::ldexp(0.002 * global_gain_, -failed_turns_); }
@@ -43,10 +44,9 @@ public:
         if (misses_ >= patience) give(!local_);
     }
 
-    // An abandoned step never settles.
-    template <class StillPending>
-    void forget_unless(const StillPending& still_pending) {
-        std::erase_if(pending_, [&](std::int64_t id) { return !still_pending(id); });
+    // A step that was abandoned or lost never settles.
+    void forget_lost(const History& history) {
+        std::erase_if(pending_, [&](std::int64_t id) { return !history.expected(id); });
     }
 
 private:

@@ -29,11 +29,7 @@ public:
         const GroupedCoordinates* source = GroupedCoordinates::of(point);
         if (source == nullptr || source->seed != seed_) return std::nullopt;
         Vector x(std::ssize(ranges_));
-        for (Index k = 0; k < x.size(); ++k) {
-            std::int64_t i = range(k).first;
-            while (std::any_of(&range(0), &range(k), [&](const IndexRange& earlier) { return earlier.holds(i); })) ++i;
-            x[k] = upright(k, source->unit(i));
-        }
+        for (Index k = 0; k < x.size(); ++k) x[k] = upright(k, source->unit(representative(k)));
         // Both are step functions of the index, so they are equal if they are equal where each step begins.
         const GroupedCoordinates here = coordinates(x);
         for (const GroupedCoordinates* one : {&here, source})
@@ -41,6 +37,17 @@ public:
                 for (const std::int64_t i : {step.first, step.last})
                     if (std::abs(here.unit(i) - source->unit(i)) > 1e-15) return std::nullopt;
         return x;
+    }
+
+    // The first parameter of range k that no earlier range holds.
+    [[nodiscard]] std::int64_t representative(Index k) const {
+        std::int64_t i = range(k).first;
+        for (Index earlier = 0; earlier < k; ++earlier) {
+            if (!range(earlier).holds(i)) continue;
+            i = range(earlier).last;
+            earlier = -1;
+        }
+        return i;
     }
 
 private:
