@@ -26,7 +26,7 @@ public:
         for (Index i = 0; const Sample* row : rows) {
             const bool usable = !row->failed() && row->outputs[0] < penalty;
             (usable ? usable_ : unusable_).push_back(row);
-            failures[i++] = usable ? -1 : 1;
+            failures[i++] = usable ? 0 : 1;
         }
         if (usable_.empty()) return;
         const Matrix x = detail::stacked(usable_);
@@ -67,6 +67,15 @@ public:
         for (Index i = 1; i < std::ssize(usable_); ++i)
             if (rank(i) < rank(best)) best = i;
         return best;
+    }
+
+    // Whether failure is clearly likelier than at the leader: some objectives fail now and then anywhere.
+    [[nodiscard]] bool likely_fails(const Vector& x) const {
+        if (unusable_.empty()) return false;
+        SlopedPrediction here, at_leader;
+        failure_->posterior().predict(x.data(), here);
+        failure_->posterior().predict(usable_[static_cast<std::size_t>(leader())]->x.data(), at_leader);
+        return here.mean > std::lerp(std::max<double>(at_leader.mean, 0), 1.0, 0.25);
     }
 
     // Of a small change of the first objective, in warped units, near the leader.
@@ -143,7 +152,7 @@ private:
     Noise noise_;
     std::size_t objectives_;
     std::vector<Surrogate> outputs_;
-    std::optional<Surrogate> failure_;  // of +1 for an unusable row and -1 for any other
+    std::optional<Surrogate> failure_;  // of 1 for an unusable row and 0 for any other
     Samples usable_, unusable_;
     std::vector<Posterior<AnyKernel>> believers_;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <sonde/strategy/auto/basins.hpp>
+#include <sonde/strategy/auto/basin.hpp>
 #include <sonde/strategy/auto/explorer.hpp>
 #include <sonde/strategy/auto/front.hpp>
 #include <sonde/strategy/auto/local.hpp>
@@ -29,13 +29,12 @@ public:
             local_.emplace(domain_, task);
     }
 
-    [[nodiscard]] const Sample* best() const { return basins_.best(); }
+    [[nodiscard]] const Sample* best() const { return basin_.best(); }
 
     // Whether the best basin is finished and a few steps since have found nothing better. Without local steps, only a
     // long time with no progress shows that.
     [[nodiscard]] bool settled() const {
-        return best() != nullptr &&
-               (basins_.stale() > domain_.dimension() + 2 || idle_ > 10 * domain_.dimension() + 20);
+        return best() != nullptr && (basin_.stale() > domain_.dimension() + 2 || idle_ > 10 * domain_.dimension() + 20);
     }
 
     std::optional<Point> next(const History& history) {
@@ -56,18 +55,13 @@ private:
     }
 
     void notice(const Sample& sample) {
-        constexpr double creep = 0.04;
         const bool probe = probe_.read(sample), local = turns_.settle(sample.id);
         if (probe && probe_.noisy()) overview_.models().declare_noise();
         if (best() != nullptr) probe_.compare(sample, *best());
-        const bool close = best() != nullptr && squared_distance(sample.x, best()->x) < creep * creep;
-        const bool progress = basins_.notice(sample, local);
+        const bool progress = basin_.notice(sample, local);
         if (progress) idle_ = 0;
-        if (!refining_ || probe) return;
-        if (local && basins_.centre() == nullptr) return turns_.give(false);
-        // Global steps that creep are doing the local search's work, and more slowly.
-        if (!local && progress && close) return turns_.give(true);
-        turns_.count(local, progress, basins_.centre() == nullptr);
+        if (basin_.finished()) return turns_.give(false);
+        if (refining_ && !probe) turns_.count(local, progress);
     }
 
     std::optional<Vector> open() {
@@ -81,7 +75,7 @@ private:
             overview_.update(observations_, observations_[random_.below(count)]);
             return place(extend_front(overview_.models(), observations_.pending, domain_, random_));
         }
-        basins_.calibrate(observations_);
+        basin_.calibrate(observations_);
         // Samples that were chosen side by side say less, so it takes more of them.
         const Index enough = 4 + 5 * dimension / 2 + 2 * std::ssize(observations_.pending);
         refining_ = best()->violation == 0 && (anchored_ || count >= enough);
@@ -97,18 +91,15 @@ private:
 
     // Empty if a global step should be taken after all.
     std::optional<Vector> refine(std::int64_t id) {
-        if (basins_.centre() == nullptr) basins_.start_another(overview_.models().usable());
-        std::optional<LocalSearch::Step> step;
-        if (basins_.centre() != nullptr) step = local_->next(observations_, *basins_.centre(), domain_, random_);
+        std::optional<LocalSearch::Step> step = local_->next(observations_, *best(), domain_, random_);
         // With steps pending, nothing more to gain only means that they have it covered.
         if (turns_.awaits_local() && !(step && turns_.adds(step->gain))) return std::nullopt;
-        const bool over = !step || basins_.rejoins(step->rival);
-        if (over) basins_.finish();
-        if (over || turns_.outbid(step->gain)) {
+        if (!step) basin_.finish();
+        if (!step || turns_.outbid(step->gain)) {
             turns_.give(false);
             return std::nullopt;
         }
-        if (!turns_.awaits_local()) basins_.expect(step->gain);
+        if (!turns_.awaits_local()) basin_.expect(step->gain);
         turns_.expect_local(id, step->gain);
         return std::move(step->x);
     }
@@ -119,7 +110,7 @@ private:
         // A user's own point is worth the probe in any case: with noise, much of the budget hangs on knowing.
         if (const double noise = models[0].noise_deviation(); anchored_ || noise > 0.004)
             probe_.suspect(models.in_user_units(std::max<double>(noise, 0.01)));
-        const Explorer::Situation situation{anchored_, basins_.stale() > 0, probe_.noisy() && refining_};
+        const Explorer::Situation situation{anchored_, basin_.finished(), probe_.noisy() && refining_};
         std::optional<Choice> choice = explorer_.next(models, observations_.pending, domain_, situation, random_);
         if (choice) turns_.expect_global(models.in_user_units(std::exp(choice->score)));
         return place(std::move(choice));
@@ -133,7 +124,7 @@ private:
     Explorer explorer_;
     std::optional<LocalSearch> local_;
     Opening opening_;
-    Basins basins_;
+    Basin basin_;
     Turns turns_;
     NoiseProbe probe_;
     Random random_;

@@ -45,14 +45,13 @@ public:
         Scorer scorer = models.scorer(acquisition, pending, random);
         const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
         Domain region = this->region(domain, leader, situation);
-        // A model that is sure of the optimum would otherwise put every worker on it.
-        if (!pending.empty() && !models.noise_declared()) {
-            region.accepts = [&](const Vector& x) {
-                constexpr double apart = 0.006;
-                const auto close = [&](const Vector& other) { return squared_distance(x, other) < apart * apart; };
-                return std::none_of(pending.begin(), pending.end(), close) && domain.accepts(x);
-            };
-        }
+        region.accepts = [&](const Vector& x) {
+            // A model that is sure of the optimum would otherwise put every worker on it.
+            constexpr double apart = 0.006;
+            const auto close = [&](const Vector& other) { return squared_distance(x, other) < apart * apart; };
+            const bool crowds = !models.noise_declared() && std::any_of(pending.begin(), pending.end(), close);
+            return !crowds && !models.likely_fails(x) && domain.accepts(x);
+        };
         return search_globally(scorer, region, {leader}, random, scorer.constrained() ? 2 : 1);
     }
 

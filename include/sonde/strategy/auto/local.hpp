@@ -16,26 +16,23 @@ public:
 
     struct Step {
         Vector x;
-        double gain = 0;                // expected, in the objective's units
-        const Sample* rival = nullptr;  // the nearest sample that is better than the centre
+        double gain = 0;  // expected, in the objective's units
     };
 
     LocalSearch(const Domain& domain, const Task& task)
         : frame_(domain.dimension()), models_(kernel(), extent(domain), task), free_(domain.ordered_axes()) {}
 
-    // Samples that are better than the centre belong to another basin: they are left out, and kept away from.
     std::optional<Step> next(const Observations& observations, const Sample& centre, const Domain& whole,
                              Random& random) {
         // The pool serves only while the centre stays in its basin.
-        if (centre.id < centre_id_ || squared_distance(centre.x, frame_.centre) > std::pow(2 * frame_.radius, 2)) {
+        if (squared_distance(centre.x, frame_.centre) > 4 * frame_.radius * frame_.radius) {
             pool_.clear();
             seen_ = 0;
         }
-        centre_id_ = centre.id;
         frame_.centre = centre.x;
         for (; seen_ < std::ssize(observations.samples); ++seen_) pool_.push_back(&observations[seen_]);
         if (std::find(pool_.begin(), pool_.end(), &centre) == pool_.end()) pool_.push_back(&centre);
-        const auto [room, rival] = select(centre, whole);
+        select(whole);
         Samples rows;
         for (const Sample& sample : near_) rows.push_back(&sample);
         // The frame has moved, so every row is new.
@@ -46,17 +43,19 @@ public:
         for (const Vector& x : observations.pending) frame_.local(x, pending.emplace_back());
         const AnyAcquisition acquisition = ExpectedImprovement{};
         Scorer scorer = models_.scorer(acquisition, pending, random);
-        const double trust = std::min<double>(0.8, 0.4 * room / frame_.radius);
+
         scorer.confine_to(frame_, trust);
-        const std::optional<Choice> choice = maximize(scorer, whole, trust, random);
+        const std::optional<Choice> choice = maximize(scorer, whole, random);
         if (!choice) return std::nullopt;
 
         const double gain = models_.in_user_units(std::exp(choice->score));
         frame_.reshape(slopes_around_centre(), free_);
-        return Step{choice->x, gain, rival};
+        return Step{choice->x, gain};
     }
 
 private:
+    static constexpr double trust = 0.8;  // of the frame's radius
+
     static AnyKernel kernel() {
         RationalQuadratic ripples;
         ripples.variance.fix(1);
@@ -70,13 +69,12 @@ private:
         return extent;
     }
 
-    // Takes the nearest samples into the frame, whose radius becomes about their median distance. Returns the nearest
-    // better sample, with its distance.
-    Ranking::value_type select(const Sample& centre, const Domain& domain) {
+    // Takes the nearest samples into the frame, whose radius becomes about their median distance.
+    void select(const Domain& domain) {
         const auto free = static_cast<double>(free_.size());
         // Nearly twice the coefficients of a quadratic.
         const auto wanted = static_cast<std::size_t>(std::min<double>(4 + 5 * free + 0.85 * free * free, 128));
-        Ranking::value_type rival{std::numeric_limits<double>::infinity(), nullptr};
+
         Ranking by_distance;
         Vector z;
         frame_.radius = 0.5;
@@ -88,27 +86,17 @@ private:
             by_distance.emplace_back(std::sqrt(squared), sample);
         }
         sort(by_distance);
-        pool_.clear();
-        Ranking kept;
-        for (const auto& entry : by_distance) {
-            if (pool_.size() >= 4 * wanted && !kept.empty()) break;
-            pool_.push_back(entry.second);
-            if (entry.second->beats(centre)) {
-                if (rival.second == nullptr) rival = entry;
-            } else if (kept.size() < wanted) {
-                kept.push_back(entry);
-            }
-        }
-        frame_.radius = std::max<double>(kept[kept.size() * 9 / 20].first, 1e-15);
-        near_.resize(kept.size());
+        pool_.resize(std::min<std::size_t>(pool_.size(), 4 * wanted));
+        for (std::size_t i = 0; i < pool_.size(); ++i) pool_[i] = by_distance[i].second;
+        near_.resize(std::min<std::size_t>(pool_.size(), wanted));
+        frame_.radius = std::max<double>(by_distance[near_.size() * 9 / 20].first, 1e-15);
         for (std::size_t i = 0; i < near_.size(); ++i) {
-            near_[i] = *kept[i].second;
-            frame_.local(kept[i].second->x, near_[i].x);
+            near_[i] = *pool_[i];
+            frame_.local(pool_[i]->x, near_[i].x);
         }
-        return rival;
     }
 
-    std::optional<Choice> maximize(Scorer& scorer, Domain domain, double trust, Random& random) const {
+    std::optional<Choice> maximize(Scorer& scorer, Domain domain, Random& random) const {
         const Index size = domain.dimension(), count = 16;
         Vector reach(size), offset(size), x(size);
         for (Index d = 0; d < size; ++d) {
@@ -147,7 +135,7 @@ private:
     std::vector<Index> free_;
     Samples pool_;  // where the nearest samples are looked for, so that a step doesn't scan a long run
     Index seen_ = 0;
-    std::int64_t centre_id_ = 0;
+
     std::vector<Sample> near_;
 };
 

@@ -36,12 +36,11 @@ public:
     bool settle(std::int64_t id) { return std::erase(pending_, id) > 0; }
 
     // Every global turn that fails makes the next local one more patient.
-    void count(bool local, bool progress, bool between_basins) {
+    void count(bool local, bool progress) {
         if (local != local_) return;
         misses_ = progress ? 0 : misses_ + 1;
         if (progress && !local) failed_turns_ = 0;
-        const double patience = local ? 0.5 + 0.7 * failed_turns_ : between_basins ? 6 : 1;
-        if (misses_ >= patience) give(!local_);
+        if (misses_ >= (local ? 0.5 + 0.7 * failed_turns_ : 1)) give(!local_);
     }
 
     // A step that was abandoned or lost never settles.
