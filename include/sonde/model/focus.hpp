@@ -6,7 +6,7 @@
 namespace sonde::detail {
 
 struct Focus {
-    static constexpr std::int64_t parameter_limit = 128;
+    static constexpr std::int64_t parameter_limit = 512, sample_size = 32;
 
     std::vector<std::int64_t> axes;
     bool sampled = false;             // they only stand for others, so their importances mean nothing
@@ -45,7 +45,7 @@ inline Focus focus_of(const Space& space, const std::vector<Trial>& trials) {
         }
         if (many || !focus.sampled) return focus;
     }
-    return {first_axes(many ? Focus::parameter_limit / 4 : space.size()), many, std::nullopt};
+    return {first_axes(many ? Focus::sample_size : space.size()), many, std::nullopt};
 }
 
 }  // namespace sonde::detail

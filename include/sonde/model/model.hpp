@@ -1,6 +1,7 @@
 // What the trials of a run say about its objective, in the user's units and sign.
 #pragma once
 
+#include <sonde/embedding/embedding.hpp>
 #include <sonde/gp/combined.hpp>
 #include <sonde/gp/quadratic.hpp>
 #include <sonde/model/focus.hpp>
@@ -84,7 +85,7 @@ public:
     // Largest first: how much the prediction varies when one parameter alone is drawn again (Jansen's estimate of
     // Sobol's total effect). Empty if the model sees only a sample of the parameters, or nothing varies.
     [[nodiscard]] std::vector<Importance> importances() const {
-        constexpr Index draws = 128;
+        const Index draws = axes_.size() > 64 ? 32 : 128;
         if (sampled_) return {};
         Random random;
         Matrix base = latin_hypercube(draws, std::ssize(axes_), random);
@@ -227,7 +228,9 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
     }
     const Surrogates models = fitted(detail::thinned(rows, best.x, axes_.size() > 32 ? trial_limit / 2 : trial_limit));
     surrogate_ = models[0];
-    noisy_ = models.noise_declared();
+    // To a model that sees a sample of unrelated parameters, the effects of the others look like noise.
+    const bool blind = sampled_ && !focus.chart && EmbeddedCoordinates::of(trial_of(best).point) == nullptr;
+    noisy_ = models.noise_declared() && !blind;
     for (const Sample* row : models.usable()) rows_.push_back({trial_of(*row).id, sign_ * row->outputs[0], {}});
 
     const Trial& chosen = trial_of(noisy_ ? *models.usable()[static_cast<std::size_t>(models.leader())] : best);

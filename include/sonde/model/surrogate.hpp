@@ -88,7 +88,11 @@ private:
 
     void fit(const Vector& y, int evaluations) {
         unfitted_ = 0;
-        if (known_noise()) posterior_.noise.fix(std::pow(noise_.deviation / warp_.range(), 2));
+        if (known_noise()) {
+            // The warp is a line where the noise matters, and a logarithm far above.
+            warp_.low_offset.fix(std::clamp(1e3 * noise_.deviation / warp_.range(), 1e-60, 1e9));
+            posterior_.noise.fix(std::min<double>(std::pow(noise_.deviation / warp_.unwarp_slope(0), 2), 1e6));
+        }
         Hyperparameters all = posterior_.kernel.hyperparameters();
         const std::size_t count = all.size();
         all.insert(all.end(), {&posterior_.noise, &warp_.low_offset, &warp_.high_offset});

@@ -40,7 +40,7 @@ public:
             outputs_[k].update(x, y, arrivals, evaluations);
         }
         if (unusable_.empty()) return;
-        if (!failure_) failure_.emplace(Matern52{}, extent_, Noise::present(), false);
+        if (!failure_) failure_.emplace(kernel_, extent_, Noise::present(), false);
         failure_->update(detail::stacked(rows), failures, arrivals, evaluations);
     }
 
@@ -69,13 +69,14 @@ public:
         return best;
     }
 
-    // Whether failure is clearly likelier than at the leader: some objectives fail now and then anywhere.
+    // Whether an unusable row is about as near as any other. The model of failures forgets them a short way off.
     [[nodiscard]] bool likely_fails(const Vector& x) const {
-        if (unusable_.empty()) return false;
-        SlopedPrediction here, at_leader;
-        failure_->posterior().predict(x.data(), here);
-        failure_->posterior().predict(usable_[static_cast<std::size_t>(leader())]->x.data(), at_leader);
-        return here.mean > std::lerp(std::max<double>(at_leader.mean, 0), 1.0, 0.25);
+        const auto nearest = [&](const Samples& rows) {
+            double least = std::numeric_limits<double>::infinity();
+            for (const Sample* row : rows) least = std::min<double>(least, detail::squared_distance(x, row->x));
+            return least;
+        };
+        return !unusable_.empty() && nearest(unusable_) < 3 * nearest(usable_);
     }
 
     // Of a small change of the first objective, in warped units, near the leader.
