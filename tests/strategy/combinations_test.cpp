@@ -59,7 +59,7 @@ template <class Objective>
 sonde::Result unruly_run_that_resumes(const Objective& objective, const sonde::Space& space,
                                       const sonde::Directions& directions, std::int64_t budget) {
     const ScratchFile file;
-    const sonde::Result resumed =
+    sonde::Result resumed =
         unruly_run(objective, space, directions, {.budget = budget, .journal = sonde::Journal{file.path}}, budget / 2);
     CHECK(same_trials(resumed.trials, unruly_run(objective, space, directions, {.budget = budget}).trials));
     CHECK(resumed.count(sonde::Trial::Status::done) + resumed.count(sonde::Trial::Status::failed) == budget);

@@ -9,6 +9,8 @@ class Basin {
 public:
     [[nodiscard]] const Sample* best() const { return best_; }
     [[nodiscard]] bool finished() const { return stale_ > 0; }
+    // Whether only its last digits, if any, are left to gain.
+    [[nodiscard]] bool spent() const { return polishing_ || finished(); }
     // Samples since it was finished, counted from 1.
     [[nodiscard]] Index stale() const { return stale_; }
 
@@ -25,6 +27,7 @@ public:
         const auto gains = [&](double times) { return best_->outputs[0] - sample.outputs[0] > times * negligible(); };
         const bool progress = record && (!finished() || gains(100));
         const bool last = local && std::exchange(last_step_, false) && !(record && gains(30));
+        if (record && polishing_ && gains(1e4)) polishing_ = false;
         if (record) best_ = &sample;
         ++count_;
         // After long enough, more digits are wanted than when it was finished.
@@ -34,7 +37,10 @@ public:
     }
 
     // A local step that promises too little is the last, unless it gains far more than it promised.
-    void expect(double gain) { last_step_ = !(gain > negligible()); }
+    void expect(double gain) {
+        last_step_ = !(gain > negligible());
+        polishing_ = gain < 1e3 * negligible();
+    }
     void finish() { stale_ = 1; }
 
 private:
@@ -48,6 +54,7 @@ private:
     Index count_ = 0;
     Index stale_ = 0;
     bool last_step_ = false;
+    bool polishing_ = false;
 };
 
 }  // namespace sonde::detail

@@ -61,7 +61,7 @@ private:
         const bool progress = basin_.notice(sample, local);
         if (progress) idle_ = 0;
         if (basin_.finished()) return turns_.give(false);
-        if (refining_ && !probe) turns_.count(local, progress);
+        if (refining_ && !probe) turns_.count(local, progress, basin_.spent());
     }
 
     std::optional<Vector> open() {
@@ -110,7 +110,7 @@ private:
         // A user's own point is worth the probe in any case: with noise, much of the budget hangs on knowing.
         if (const double noise = models[0].noise_deviation(); anchored_ || noise > 0.004)
             probe_.suspect(models.in_user_units(std::max<double>(noise, 0.01)));
-        const Explorer::Situation situation{anchored_, basin_.finished(), probe_.noisy() && refining_};
+        const Explorer::Situation situation{anchored_, basin_.spent(), probe_.noisy() && refining_};
         std::optional<Choice> choice = explorer_.next(models, observations_.pending, domain_, situation, random_);
         if (choice) turns_.expect_global(models.in_user_units(std::exp(choice->score)));
         return place(std::move(choice));

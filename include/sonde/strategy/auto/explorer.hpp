@@ -5,7 +5,7 @@
 
 namespace sonde::detail {
 
-// Once the best basin is finished, only an improvement by more than `margin` is news.
+// Once the best basin is spent, only an improvement by more than `margin` is news.
 struct ImprovementBeyond {
     double margin;
 
@@ -32,7 +32,7 @@ public:
 
     struct Situation {
         bool anchored = false;  // the user's own points lead, so most steps stay near the best
-        bool finished = false;  // the best basin is
+        bool spent = false;     // the best basin has little more to give
         bool locating = false;  // values are noisy, and there are enough of them to refine the best
     };
 
@@ -41,7 +41,7 @@ public:
         ++steps_;
         const AnyAcquisition acquisition = situation.locating && steps_ % 2 == 0
                                                ? AnyAcquisition(Flank{8 * models[0].noise_deviation()})
-                                               : ImprovementBeyond{situation.finished ? 0.02 : 0};
+                                               : ImprovementBeyond{situation.spent ? 0.02 : 0};
         Scorer scorer = models.scorer(acquisition, pending, random);
         const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
         Domain region = this->region(domain, leader, situation);
@@ -59,7 +59,7 @@ private:
     // A model is least sure at the walls, where few optima lie. So most steps keep off them, unless the leader is
     // there.
     [[nodiscard]] Domain region(const Domain& domain, const Vector& leader, const Situation& situation) const {
-        if (situation.finished || steps_ % (situation.anchored ? 8 : 4) == 0) return domain;
+        if (situation.spent || steps_ % (situation.anchored ? 8 : 4) == 0) return domain;
         constexpr double margin = 0.2;
         Domain part = domain.around(leader, nearby);
         if (situation.anchored) return part;

@@ -62,7 +62,7 @@ public:
     [[nodiscard]] bool awaited(IndexRange range, const History& history) const {
         return std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
             return entry.range.last >= range.first && entry.range.last <= range.last && history.expected(entry.id);
-});
+        });
     }
 
     // The largest change of an output, as a share of its range over the probes.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <sonde/strategy/auto/probes.hpp>
+#include <sonde/trial/task.hpp>
 
 namespace sonde::detail {
 

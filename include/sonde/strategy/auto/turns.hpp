@@ -35,12 +35,14 @@ public:
     // Whether the trial was a pending local step, which it then no longer is.
     bool settle(std::int64_t id) { return std::erase(pending_, id) > 0; }
 
-    // Every global turn that fails makes the next local one more patient.
-    void count(bool local, bool progress) {
+    // Every global turn that fails makes the next local one more patient. But once the basin is `spent`, another
+    // is the better hope.
+    void count(bool local, bool progress, bool spent) {
         if (local != local_) return;
         misses_ = progress ? 0 : misses_ + 1;
         if (progress && !local) failed_turns_ = 0;
-        if (misses_ >= (local ? 0.5 + 0.7 * failed_turns_ : 1)) give(!local_);
+        const double local_patience = 0.5 + (spent ? 0.21 : 0.7) * failed_turns_, global_patience = spent ? 6 : 1;
+        if (misses_ >= (local ? local_patience : global_patience)) give(!local_);
     }
 
     // A step that was abandoned or lost never settles.
