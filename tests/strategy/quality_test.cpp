@@ -26,6 +26,15 @@ TEST_CASE("Values that span decades, kinks and plateaus are no obstacle") {
     CHECK(reached([&](const sonde::Point& x) { return std::min<double>(square(distance(x)), 0.3); }, cube, 50) < 1e-4);
 }
 
+TEST_CASE("A valley in steps is followed down to its lowest") {
+    const auto terraces = [](const sonde::Point& x) {
+        double sum = 0;
+        for (int i = 0; i < 4; ++i) sum += (1 + 3 * i) * square(std::round(15 * (x[i] + 0.5 * x[(i + 1) % 4] - 0.4)));
+        return sum;
+    };
+    CHECK(reached(terraces, sonde::Space::box(4, -1, 1), 80) == 0);
+}
+
 TEST_CASE("After one basin is finished, a deeper one is found") {
     const auto wells = [](const sonde::Point& x) {
         return 1.2 - std::exp(-20 * (square(x[0] - 0.45) + square(x[1] - 0.5))) -

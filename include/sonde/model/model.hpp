@@ -152,9 +152,10 @@ private:
                 detail::add_distinct(repeatable, *row, 1e-3, 1e-7 * std::abs(row->outputs[0]) + 1e-12 * range);
             }
             for (int round = 0; round < 2; ++round) models.update(distinct, std::ssize(rows), evaluations);
-            if (task_.noise.kind == Noise::Kind::absent || repeatable.size() < rows.size() ||
-                models[0].noise_deviation() < 1e-3)
-                return models;
+            // A best value that came three times was not luck.
+            const bool repeats =
+                repeatable.size() < rows.size() || (by_value.size() > 2 && by_value[2].first == by_value[0].first);
+            if (task_.noise.kind == Noise::Kind::absent || repeats || models[0].noise_deviation() < 1e-3) return models;
             models.declare_noise();
         }
         for (int round = 0; round < 2; ++round) models.update(rows, std::ssize(rows), evaluations);

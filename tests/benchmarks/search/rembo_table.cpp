@@ -1,4 +1,4 @@
-// Prints the table of docs/rembo.md: Branin hidden on two random axes, by REMBO and by random search.
+// Prints the table of docs/rembo.md: Branin hidden on two random axes, by REMBO, Auto and random search.
 #include <sys/resource.h>
 
 #include <cstdio>
@@ -9,9 +9,9 @@
 
 namespace {
 
-constexpr std::int64_t seeds = 20, budget = 500;
+constexpr std::int64_t seeds = 20;
 
-double gap(const sonde::Strategy& strategy, std::int64_t size, std::int64_t seed) {
+double gap(const sonde::Strategy& strategy, std::int64_t size, std::int64_t budget, std::int64_t seed) {
     const bench::Problem branin = bench::branin();
     sonde::Random random(1000 + seed);
     const std::int64_t first = random.below(size), second = (first + 1 + random.below(size - 1)) % size;
@@ -22,12 +22,12 @@ double gap(const sonde::Strategy& strategy, std::int64_t size, std::int64_t seed
            branin.optimum;
 }
 
-void print_row(const std::string& name, const sonde::Strategy& strategy) {
+void print_row(const std::string& name, const sonde::Strategy& strategy, std::int64_t budget = 500) {
     std::printf("| %s |", name.c_str());
     for (const std::int64_t size : {25, 1'000'000'000}) {
         const std::clock_t start = std::clock();
         std::vector<double> gaps;
-        for (std::int64_t seed = 0; seed < seeds; ++seed) gaps.push_back(gap(strategy, size, seed));
+        for (std::int64_t seed = 0; seed < seeds; ++seed) gaps.push_back(gap(strategy, size, budget, seed));
         std::sort(gaps.begin(), gaps.end());
         std::printf(" %.1e | %td | %.2f |", (gaps[seeds / 2 - 1] + gaps[seeds / 2]) / 2,
                     std::upper_bound(gaps.begin(), gaps.end(), 1e-4) - gaps.begin(),
@@ -46,6 +46,7 @@ int main() {
     std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
     // The peak is the process's so far, so the rows go from the least memory to the most.
     print_row("random", sonde::RandomSearch{});
+    print_row("`Auto`, 250 evaluations", sonde::Auto{}, 250);
     for (const std::int64_t embeddings : {4, 2, 1}) {
         for (const std::int64_t dimension : {2, 4, 6}) {
             print_row("k = " + std::to_string(embeddings) + ", d = " + std::to_string(dimension),

@@ -56,7 +56,8 @@ private:
 
     void notice(const Sample& sample) {
         const bool probe = probe_.read(sample), local = turns_.settle(sample.id);
-        if (probe && probe_.noisy()) overview_.models().declare_noise();
+        const bool terraced = best() != nullptr && domain_.continuous() && probe_.finds_terraces(sample, *best());
+        if (terraced || (probe && probe_.noisy())) overview_.models().declare_noise();
         if (best() != nullptr) probe_.compare(sample, *best());
         const bool progress = basin_.notice(sample, local);
         if (progress) idle_ = 0;

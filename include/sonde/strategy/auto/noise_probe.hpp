@@ -26,6 +26,17 @@ public:
         }
     }
 
+    // Values that come in steps, such as counts, are best smoothed like noise. True once, when new points have twice
+    // tied with the best; a plateau that is all that has been seen doesn't count.
+    bool finds_terraces(const Sample& sample, const Sample& best) {
+        if (noisy_ || sample.failed() || best.failed()) return false;
+        worse_ += sample.outputs[0] > best.outputs[0] ? 1 : 0;
+        const bool tie = sample.outputs[0] == best.outputs[0] && squared_distance(sample.x, best.x) > 1e-10;
+        if (!tie || worse_ < 3 || ++ties_ < 2) return false;
+        id_ = -1;
+        return noisy_ = spent_ = true;
+    }
+
     // Noise of about this deviation.
     void suspect(double deviation) { tolerance_ = spent_ ? tolerance_ : 0.005 * deviation; }
 
@@ -57,6 +68,8 @@ private:
     double tolerance_ = 0;
     double log_slopes_ = 0;  // summed over the samples far from the best
     int far_ = 0;
+    int worse_ = 0;
+    int ties_ = 0;
 };
 
 }  // namespace sonde::detail
