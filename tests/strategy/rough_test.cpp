@@ -84,7 +84,7 @@ TEST_CASE("Without noise, the recommendation is the best trial, however rough th
     const auto rough = [](const sonde::Point& x) {
         return square_bowl(x) + 0.05 * std::sin(90 * x[0]) * std::sin(70 * x[1]);
     };
-    const std::int64_t seed = GENERATE(range(0, 3));
+    const std::int64_t seed = GENERATE(range(0, 6));
     const sonde::Result result = sonde::optimize(rough, unit_square(), sonde::minimize, {.budget = 60, .seed = seed});
     CHECK(result.recommended().trial == result.best().id);
     CHECK(result.recommended().deviation == 0);

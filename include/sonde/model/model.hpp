@@ -146,16 +146,15 @@ private:
         if (!task_.noise.declared()) {
             const detail::Ranking by_value = detail::ranked_by_value(rows);
             const double range = by_value.back().first - by_value.front().first;
-            Samples distinct, repeatable;
-            for (const Sample* row : rows) {
-                detail::add_distinct(distinct, *row, 0.01, 1e-3 * range);
-                detail::add_distinct(repeatable, *row, 1e-3, 1e-7 * std::abs(row->outputs[0]) + 1e-12 * range);
-            }
+            Samples distinct;
+            for (const Sample* row : rows) detail::add_distinct(distinct, *row, 0.01, 1e-3 * range);
             for (int round = 0; round < 2; ++round) models.update(distinct, std::ssize(rows), evaluations);
-            // A best value that came three times was not luck.
-            const bool repeats =
-                repeatable.size() < rows.size() || (by_value.size() > 2 && by_value[2].first == by_value[0].first);
-            if (task_.noise.kind == Noise::Kind::absent || repeats || models[0].noise_deviation() < 1e-3) return models;
+            const double noise = models[0].noise_deviation();
+            // Roughness looks like noise to a model. But neighbours that agree, or a best value that came three times,
+            // were not luck.
+            const bool repeats = detail::neighbours_gap(rows) < 0.005 * models.in_user_units(noise) ||
+                                 (by_value.size() > 2 && by_value[2].first == by_value[0].first);
+            if (task_.noise.kind == Noise::Kind::absent || noise < 1e-3 || repeats) return models;
             models.declare_noise();
         }
         for (int round = 0; round < 2; ++round) models.update(rows, std::ssize(rows), evaluations);

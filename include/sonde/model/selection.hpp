@@ -50,6 +50,20 @@ inline void add_distinct(Samples& rows, const Sample& sample, double distance, d
     rows.push_back(&sample);
 }
 
+// How far apart the values of the two closest rows are; infinite if no two are close. None may have failed.
+inline double neighbours_gap(const Samples& rows) {
+    double closest = 1e-6, gap = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const double squared = squared_distance(rows[i]->x, rows[j]->x);
+            if (squared >= closest) continue;
+            closest = squared;
+            gap = std::abs(rows[i]->outputs[0] - rows[j]->outputs[0]);
+        }
+    }
+    return gap;
+}
+
 // At most `limit` of the rows: half of that nearest to `centre`, and an even sample of the others.
 inline Samples thinned(const Samples& rows, const Vector& centre, Index limit) {
     if (std::ssize(rows) <= limit) return rows;
