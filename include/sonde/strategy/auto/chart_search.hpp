@@ -83,6 +83,8 @@ private:
         std::optional<Vector> x;
         if (refining_ || (best()->violation == 0 && 5 * count >= 3 * enough)) x = probe_.ask(*best(), domain_, id);
         if (!x && refining_ && local_ && !probe_.noisy() && turns_.local()) x = refine(id);
+        if (!x && basin_.stale() > 5 * domain_.dimension() && basin_.stale() % 3 == 0)
+            x = hop(best()->x, domain_, random_);
         return x ? x : explore();
     }
 

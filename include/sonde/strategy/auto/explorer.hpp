@@ -26,6 +26,17 @@ struct Flank {
     }
 };
 
+// The next ripple may be too fine for the global model and too far for the local one. So a few parameters jump blindly,
+// by 1% to 30% of their range.
+inline std::optional<Vector> hop(Vector x, const Domain& domain, Random& random) {
+    const double length = 0.3 * std::pow(0.03, random.uniform());
+    do {
+        const Index axis = random.below(x.size());
+        x[axis] += random.uniform() < 0.5 ? -length : length;
+    } while (random.uniform() < 0.4);
+    return domain.settle(x) && domain.accepts(x) ? std::optional(std::move(x)) : std::nullopt;
+}
+
 class Explorer {
 public:
     static constexpr double nearby = 0.15;  // of each range
