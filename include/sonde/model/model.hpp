@@ -233,7 +233,8 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
     noisy_ = models.noise_declared() && !blind;
     for (const Sample* row : models.usable()) rows_.push_back({trial_of(*row).id, sign_ * row->outputs[0], {}});
 
-    const Trial& chosen = trial_of(noisy_ ? *models.usable()[static_cast<std::size_t>(models.leader())] : best);
+    const Sample& leading = *models.usable()[static_cast<std::size_t>(models.leader())];
+    const Trial& chosen = trial_of(noisy_ && leading.violation == 0 ? leading : best);
     const Prediction prediction = latent(inputs({chosen.point}));
     const Forecast expected = forecast(prediction.mean[0], prediction.variance[0]);
     leader_level_ = prediction.mean[0];

@@ -7,7 +7,7 @@
 int main() {
     const auto ripple = [](const sonde::Point& x) { return std::sin(6 * x[0]) * std::cos(4 * x[1]) + x[2] * x[2]; };
     std::puts("| Parameters | CPU seconds | MB |\n| --- | --- | --- |");
-    for (const std::int64_t size : {10, 50, 128, 1'000'000'000}) {
+    for (const std::int64_t size : {10, 128, 512, 1'000'000'000}) {
         const sonde::Result result = sonde::optimize(ripple, sonde::Space::box(size, 0, 1), sonde::minimize,
                                                      {.budget = 10'000, .strategy = sonde::RandomSearch{}});
         const std::clock_t start = std::clock();
