@@ -233,7 +233,7 @@ Model::Model(Task task, const std::vector<Trial>& trials, std::int64_t objective
     noisy_ = models.noise_declared() && !blind;
     for (const Sample* row : models.usable()) rows_.push_back({trial_of(*row).id, sign_ * row->outputs[0], {}});
 
-    const Sample& leading = *models.usable()[static_cast<std::size_t>(models.leader())];
+    const Sample& leading = models.leader();
     const Trial& chosen = trial_of(noisy_ && leading.violation == 0 ? leading : best);
     const Prediction prediction = latent(inputs({chosen.point}));
     const Forecast expected = forecast(prediction.mean[0], prediction.variance[0]);

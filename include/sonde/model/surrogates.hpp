@@ -55,19 +55,10 @@ public:
     [[nodiscard]] bool ready() const { return !usable_.empty(); }
     [[nodiscard]] const Samples& usable() const { return usable_; }  // one a row of each output's model
     [[nodiscard]] const Surrogate& operator[](std::size_t k) const { return outputs_[k]; }
-    Surrogate& operator[](std::size_t k) { return outputs_[k]; }
     [[nodiscard]] std::size_t size() const { return outputs_.size(); }
 
     // The feasible row that the model thinks best in the first objective or, with none, the least infeasible.
-    [[nodiscard]] Index leader() const {
-        const auto rank = [&](Index i) {
-            return std::pair(usable_[static_cast<std::size_t>(i)]->violation, outputs_[0].posterior().smoothed(i));
-        };
-        Index best = 0;
-        for (Index i = 1; i < std::ssize(usable_); ++i)
-            if (rank(i) < rank(best)) best = i;
-        return best;
-    }
+    [[nodiscard]] const Sample& leader() const { return *usable_[static_cast<std::size_t>(leader_row())]; }
 
     // Whether an unusable row is about as near as any other. The model of failures forgets them a short way off.
     [[nodiscard]] bool likely_fails(const Vector& x) const {
@@ -81,7 +72,7 @@ public:
 
     // Of a small change of the first objective, in warped units, near the leader.
     [[nodiscard]] double in_user_units(double change) const {
-        return change * outputs_[0].warp().unwarp_slope(outputs_[0].posterior().smoothed(leader()));
+        return change * outputs_[0].warp().unwarp_slope(outputs_[0].posterior().smoothed(leader_row()));
     }
 
     // The warped objectives of every feasible row and pending point. Those pending, and the latest failures, are
@@ -133,6 +124,16 @@ public:
     }
 
 private:
+    [[nodiscard]] Index leader_row() const {
+        const auto rank = [&](Index i) {
+            return std::pair(usable_[static_cast<std::size_t>(i)]->violation, outputs_[0].posterior().smoothed(i));
+        };
+        Index best = 0;
+        for (Index i = 1; i < std::ssize(usable_); ++i)
+            if (rank(i) < rank(best)) best = i;
+        return best;
+    }
+
     [[nodiscard]] const Posterior<AnyKernel>& posterior(std::size_t k) const {
         return believers_.empty() ? outputs_[k].posterior() : believers_[k];
     }

@@ -59,9 +59,8 @@ private:
     std::optional<Vector> best_candidate(const History& history, const Domain& domain) {
         Scorer scorer = models_.scorer(acquisition_, observations_.pending, random_);
         if (view_.features) scorer.see_through(view_.features);
-        const Sample& leader = *models_.usable()[static_cast<std::size_t>(models_.leader())];
         std::vector<Vector> centres;
-        if (std::optional<Vector> centre = chart_.locate(history[leader.id].point))
+        if (std::optional<Vector> centre = chart_.locate(history[models_.leader().id].point))
             centres.push_back(std::move(*centre));
         std::optional<Choice> choice = search_globally(scorer, domain, centres, random_);
         return choice ? std::optional(std::move(choice->x)) : std::nullopt;

@@ -54,7 +54,7 @@ public:
                                                ? AnyAcquisition(Flank{8 * models[0].noise_deviation()})
                                                : ImprovementBeyond{situation.spent ? 0.02 : 0};
         Scorer scorer = models.scorer(acquisition, pending, random);
-        const Vector& leader = models.usable()[static_cast<std::size_t>(models.leader())]->x;
+        const Vector& leader = models.leader().x;
         Domain region = this->region(domain, leader, situation);
         region.accepts = [&](const Vector& x) {
             // A model that is sure of the optimum would otherwise put every worker on it.
