@@ -13,33 +13,18 @@ public:
 
     // A probe is known by its point, not by its turn: a resumed run may have recorded others.
     void read(const History& history) {
-        if (offered_) (void)ask(*offered_, history);
+        if (offered_) adopt(*offered_, moved(*offered_), history);
         offered_.reset();
         std::erase_if(entries_, [&](const Entry& entry) { return history[entry.id].abandoned(); });
-        for (const Entry& entry : entries_) {
-            const Trial& trial = history[entry.id];
-            for (std::size_t k = 0; k < trial.values.size() + trial.constraints.size(); ++k) {
-                const double value = output(trial, k);
-                if (k == spans_.size()) spans_.emplace_back(value, value);
-                spans_[k] = {std::min<double>(spans_[k].first, value), std::max<double>(spans_[k].second, value)};
-            }
-        }
+        for (const Entry& entry : entries_) widen_spans(history[entry.id]);
     }
 
     // The point to evaluate, unless the history already has it.
     std::optional<Point> ask(IndexRange range, const History& history) {
         Point point = moved(range);
-        if (!history.contains(point)) {
-            offered_ = range;
-            return point;
-        }
-        std::int64_t id = history.size() - 1;
-        while (history[id].abandoned() || history[id].point != point) --id;
-        const auto later = [&](const Entry& entry) { return entry.range.last > range.last; };
-        entries_.insert(std::find_if(entries_.begin(), entries_.end(), later), {range, id});
-        offered_.reset();
-        read(history);
-        return std::nullopt;
+        if (adopt(range, point, history)) return std::nullopt;
+        offered_ = range;
+        return point;
     }
 
     [[nodiscard]] bool asked(IndexRange range) const { return find(range) != nullptr; }
@@ -86,6 +71,25 @@ private:
 
     static double output(const Trial& trial, std::size_t k) {
         return k < trial.values.size() ? trial.values[k] : trial.constraints[k - trial.values.size()];
+    }
+
+    // False if no trial has the probe's point.
+    bool adopt(IndexRange range, const Point& point, const History& history) {
+        if (!history.contains(point)) return false;
+        std::int64_t id = history.size() - 1;
+        while (history[id].abandoned() || history[id].point != point) --id;
+        const auto later = [&](const Entry& entry) { return entry.range.last > range.last; };
+        entries_.insert(std::find_if(entries_.begin(), entries_.end(), later), {range, id});
+        widen_spans(history[id]);
+        return true;
+    }
+
+    void widen_spans(const Trial& trial) {
+        for (std::size_t k = 0; k < trial.values.size() + trial.constraints.size(); ++k) {
+            const double value = output(trial, k);
+            if (k == spans_.size()) spans_.emplace_back(value, value);
+            spans_[k] = {std::min<double>(spans_[k].first, value), std::max<double>(spans_[k].second, value)};
+        }
     }
 
     [[nodiscard]] const Entry* find(IndexRange range) const {
