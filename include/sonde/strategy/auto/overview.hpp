@@ -24,7 +24,11 @@ public:
             const Sample& sample = observations[seen_];
             const bool merges =
                 !models_.noise_declared() && sample.outputs.size() == 1 && seen_ > 2 * sample.x.size() + 4;
-            add_distinct(rows_, sample, merges ? 0.003 : 0, std::numeric_limits<double>::infinity());
+            if (merges) {
+                add_distinct(rows_, sample, 0.003, std::numeric_limits<double>::infinity());
+            } else {
+                rows_.push_back(&sample);
+            }
         }
         const Index arrivals = std::ssize(rows_) - known;
         if (std::ssize(rows_) > limit) rows_ = thinned(rows_, focus.x, limit * 3 / 4);
