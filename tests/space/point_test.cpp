@@ -87,3 +87,15 @@ TEST_CASE("A point among a trillion parameters is computed on demand") {
     check_refused([&] { return point(0).vector(); }, {"10000000", "x[i]"});
     check_refused([&] { return space.at_most({{"x0", 1}}, 0); }, {"100000"});
 }
+
+TEST_CASE("A huge box of zero width has one point, whatever its recipe") {
+    const auto drawn = [](double low, double high, std::int64_t key) {
+        return sonde::Point(sonde::Space::box(1'000'000'000, low, high),
+                            std::make_shared<sonde::detail::UniformCoordinates>(1, key));
+    };
+    CHECK(drawn(2, 2, 0) == drawn(2, 2, 1));
+    CHECK(drawn(2, 2, 0).fingerprint() == drawn(2, 2, 1).fingerprint());
+    CHECK_FALSE(drawn(2, 2, 0) == drawn(3, 3, 0));
+    CHECK_FALSE(drawn(2, 3, 0) == drawn(2, 2, 0));
+    CHECK_FALSE(drawn(2, 3, 0) == drawn(2, 3, 1));
+}

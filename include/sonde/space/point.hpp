@@ -83,7 +83,9 @@ public:
     std::uint64_t fingerprint() const {
         Random hash;
         const auto absorb = [&](double value) { hash = hash.stream(std::bit_cast<std::int64_t>(value + 0.0)); };
-        if (space_.huge()) {
+        if (only_point_of_huge_box()) {
+            absorb(space_[0].low());
+        } else if (space_.huge()) {
             const Recipe recipe = coordinates_->recipe();
             for (const std::int64_t number : recipe.integers) hash = hash.stream(number);
             for (const double number : recipe.reals) absorb(number);
@@ -93,9 +95,10 @@ public:
         return hash.bits();
     }
 
-    // By value, or by recipe in a huge space.
+    // By value, or by recipe in a huge space that has more than one point.
     bool operator==(const Point& other) const {
         if (size() != other.size()) return false;
+        if (only_point_of_huge_box() || other.only_point_of_huge_box()) return space_.matches(other.space_);
         if (space_.huge()) return coordinates_->recipe() == other.coordinates_->recipe();
         for (std::int64_t i = 0; i < size(); ++i) {
             if ((*this)[i] != other[i]) return false;
@@ -104,6 +107,8 @@ public:
     }
 
 private:
+    bool only_point_of_huge_box() const { return space_.huge() && space_[0].count() == 1; }
+
     double source(std::int64_t i) const { return coordinates_->value(space_[i], i); }
 
     template <class Vector>
@@ -122,6 +127,12 @@ private:
 };
 
 namespace detail {
+
+// For values that their parameters are known to take. Checking them is most of the cost of a point.
+SONDE_OUTLINE inline Point unchecked_point(const Space& space, std::vector<double> values) {
+    if (space.conditional()) return {space, std::move(values)};  // which resets the inactive values
+    return {space, std::make_shared<StoredCoordinates>(std::move(values))};
+}
 
 inline constexpr std::int64_t shown_limit = 64;
 
