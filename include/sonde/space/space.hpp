@@ -33,6 +33,9 @@ struct Term {
 
 // The weighted sum of the active parameters is at most, or exactly, `total`.
 struct LinearConstraint {
+    // The rounding that is forgiven, as a share of the summed magnitudes of the terms and total.
+    double tolerance() const { return equality ? 1e-11 : 1e-12; }
+
     std::vector<std::pair<std::int64_t, double>> weights{};  // by the parameter's index
     double total = 0;
     bool equality = false;
@@ -155,7 +158,7 @@ public:
                 excess += term;
                 magnitude += std::abs(term);
             }
-            if (constraint.equality ? std::abs(excess) > 1e-11 * magnitude : excess > 1e-12 * magnitude) return false;
+            if ((constraint.equality ? std::abs(excess) : excess) > constraint.tolerance() * magnitude) return false;
         }
         return true;
     }

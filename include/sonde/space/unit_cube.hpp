@@ -3,6 +3,7 @@
 
 #include <sonde/space/point.hpp>
 #include <sonde/space/projection.hpp>
+#include <sonde/space/rounding.hpp>
 #include <span>
 
 namespace sonde {
@@ -53,9 +54,8 @@ inline void project(const Point& point, const std::vector<std::int64_t>& movable
     }
 }
 
-// Projects the evenly scaled real parameters or, with `all`, every number. Discrete ones are then rounded one at a
-// time, and those left make up for each.
-inline Point projected(const Point& point, bool all) {
+// Of the parameters in linear constraints, the evenly scaled reals or, with `all`, every number.
+inline std::vector<std::int64_t> movable_parameters(const Point& point, bool all) {
     const Space& space = point.space();
     std::vector<char> weighed(static_cast<std::size_t>(space.size()));
     for (const LinearConstraint& constraint : space.linear_constraints()) {
@@ -69,27 +69,49 @@ inline Point projected(const Point& point, bool all) {
         const bool smooth = parameter.count() == 0 && !parameter.logarithmic();
         if (all ? parameter.count() != 1 && !may_be_parent : smooth) movable.push_back(i);
     }
+    return movable;
+}
+
+// Projects the movable parameters. Discrete ones are then rounded one at a time, and those left make up for each.
+inline Point projected(const Point& point, bool all) {
+    constexpr std::size_t batches = 16;  // of very many, this share is rounded at once, so that the cost stays linear
+    const Space& space = point.space();
+    std::vector<std::int64_t> movable = movable_parameters(point, all);
     if (movable.empty()) return point;
 
     std::vector<double> values = point.values();
     while (!movable.empty()) {
         project(point, movable, values);
-        const auto discrete =
-            std::find_if(movable.begin(), movable.end(), [&](auto i) { return space[i].count() > 0; });
-        if (discrete == movable.end()) break;
-        double& value = values[static_cast<std::size_t>(*discrete)];
-        value = space[*discrete].nearest(value);
-        movable.erase(discrete);
+        std::size_t discrete = 0;
+        for (const std::int64_t i : movable) discrete += space[i].count() > 0 ? 1U : 0U;
+        if (discrete == 0) break;
+        const std::size_t batch = (std::max)(std::size_t{1}, discrete / batches);
+        std::size_t kept = 0;
+        for (std::size_t k = 0; k < movable.size(); ++k) {
+            const std::int64_t i = movable[k];
+            double& value = values[static_cast<std::size_t>(i)];
+            if (space[i].count() > 0 && k - kept < batch) {
+                value = space[i].nearest(value);
+            } else {
+                movable[kept++] = i;
+            }
+        }
+        movable.resize(kept);
     }
     return {space, std::move(values)};
 }
 
 // The point itself, or one near it, that meets the linear constraints.
-inline std::optional<Point> onto_linear_constraints(const Point& point) {
-    if (point.space().sums_allow(point)) return point;
-    for (const bool all : {false, true}) {
-        if (Point moved = projected(point, all); point.space().sums_allow(moved)) return moved;
-    }
+SONDE_OUTLINE inline std::optional<Point> onto_linear_constraints(const Point& point) {
+    const Space& space = point.space();
+    if (space.sums_allow(point)) return point;
+    if (Point moved = projected(point, false); space.sums_allow(moved)) return moved;
+    Point rounded = projected(point, true);
+    if (space.sums_allow(rounded)) return rounded;
+
+    const std::optional<Point> stepped = rounded_together(rounded, movable_parameters(rounded, true));
+    if (!stepped || space.sums_allow(*stepped)) return stepped;
+    if (Point moved = projected(*stepped, false); space.sums_allow(moved)) return moved;
     return std::nullopt;
 }
 
