@@ -50,12 +50,12 @@ public:
         detail::require_not_negative(options.restarts, "restarts");
         Posterior next = prepared(x, y.all, known_noise.all);
         detail::fit(next, x, y.all, known_noise.all, options);
-        adopt(std::move(next), x, y.all);
+        adopt(std::move(next), x, y.all, known_noise.all);
     }
 
     // The textbook model: a mean of zero, and the hyperparameters as they are.
     void condition(const Matrix& x, const Numbers& y, const Numbers& known_noise = {}) {
-        adopt(conditioned(x, y.all, known_noise.all), x, y.all);
+        adopt(conditioned(x, y.all, known_noise.all), x, y.all, known_noise.all);
     }
 
     // One more observation in O(n²), with nothing refitted.
@@ -130,7 +130,7 @@ private:
         detail::require_observations(x, y, known_noise);
         Posterior next = settings_;
         require_valid(next);
-        const Extent extent = detail::extent_of(x, y);
+        const Extent extent = detail::extent_of(x, y, known_noise);
         next.kernel.adapt(extent);
         next.noise.typical = 1e-2 * extent.variance;
         return next;
@@ -145,8 +145,8 @@ private:
     }
 
     // No kernel is assigned to: a lambda can't be, and references to hyperparameters must stay valid.
-    void adopt(Posterior next, const Matrix& x, const Vector& y) {
-        settings_.kernel.adapt(detail::extent_of(x, y));
+    void adopt(Posterior next, const Matrix& x, const Vector& y, const Vector& known_noise) {
+        settings_.kernel.adapt(detail::extent_of(x, y, known_noise));
         const Hyperparameters from = detail::all_hyperparameters(next), to = hyperparameters();
         for (std::size_t i = 0; i < to.size(); ++i) *to[i] = *from[i];
         posterior_.emplace(std::move(next));
