@@ -1,19 +1,14 @@
 #include <sonde/acquisition/scorer.hpp>
-#include <sonde/gp/stationary.hpp>
 
 #include "support/catch.hpp"
+#include "support/fake_model.hpp"
 
 namespace {
 
-// One exact observation of 1 at the origin. With k = exp(-|x|²/2), the posterior at x is N(k, 1 - k²).
-sonde::Posterior<sonde::AnyKernel> one_observation() {
-    sonde::Posterior<sonde::AnyKernel> posterior{sonde::SquaredExponential(1.0)};
-    const double value = 1;
-    posterior.kernel.adapt({sonde::Vector::Ones(2), 1, {}});
-    posterior.set_inputs(sonde::Matrix::Zero(1, 2));
-    posterior.factorize();
-    posterior.set_targets(&value, sonde::Estimate::nothing);
-    return posterior;
+// What a Gaussian process believes after one exact observation of 1 at the origin.
+FakeOutput one_observation() {
+    return {[](const sonde::Vector& x) { return std::exp(-x.squaredNorm() / 2); },
+            [](const sonde::Vector& x) { return std::sqrt(1 - std::exp(-x.squaredNorm())); }};
 }
 
 sonde::Matrix candidates_at(std::initializer_list<std::pair<double, double>> points) {
@@ -31,15 +26,16 @@ double chance_below(double z) { return std::erfc(-z / std::sqrt(2)) / 2; }
 
 TEST_CASE("A score is the acquisition of the posterior, plus the log chance of feasibility") {
     using namespace sonde;
-    const auto posterior = one_observation();
+    using namespace sonde::detail;
+    const auto output = one_observation();
     const Matrix candidates = candidates_at({{0.1, 0.2}, {-0.7, 0.4}, {2, 1}});
     const double best = 0.8;
     const auto own = [](const Belief& belief) { return belief.gain * belief.deviation; };
     const bool constrained = GENERATE(false, true);
     for (const AnyAcquisition& rule :
          std::vector<AnyAcquisition>{ExpectedImprovement{}, ProbabilityOfImprovement{}, UpperConfidenceBound{2}, own}) {
-        Scorer scorer({&posterior}, improvement_worth(rule, best, {}));
-        if (constrained) scorer.require(posterior, 0.5);
+        Scorer scorer({&output}, improvement_worth(rule, best, {}));
+        if (constrained) scorer.require(output, 0.5);
         const auto expected = [&](double a, double b) {
             const double mean = std::exp(-(a * a + b * b) / 2), deviation = std::sqrt(1 - mean * mean);
             return rule.merit({best - mean, deviation}, false).value +
@@ -60,17 +56,17 @@ TEST_CASE("A score is the acquisition of the posterior, plus the log chance of f
 }
 
 TEST_CASE("An acquisition that returns NaN scores lowest") {
-    const auto posterior = one_observation();
+    const auto output = one_observation();
     const sonde::AnyAcquisition rule = [](const sonde::Belief& belief) { return std::sqrt(belief.gain); };
-    sonde::Scorer scorer({&posterior}, sonde::improvement_worth(rule, 0.5, {}));
+    sonde::detail::Scorer scorer({&output}, sonde::detail::improvement_worth(rule, 0.5, {}));
     const sonde::Vector scores = scorer(candidates_at({{0.1, 0}, {3, 0}}), 2);
     CHECK(scores[0] < scores[1]);
 }
 
-TEST_CASE("Thompson sampling picks a candidate as often as the joint posterior makes it the best") {
-    const auto posterior = one_observation();
+TEST_CASE("Thompson sampling picks a candidate as often as the model makes it the best") {
+    const auto output = one_observation();
     sonde::Random random(3);
-    sonde::Scorer scorer({&posterior}, [](sonde::Marginal* objective, bool) { return -objective->mean; });
+    sonde::detail::Scorer scorer({&output}, [](sonde::detail::Marginal* objective, bool) { return -objective->mean; });
     scorer.sample_with(random);
     const sonde::Matrix candidates = candidates_at({{0.5, 0}, {1, 0}});
     constexpr int draws = 2000;
@@ -79,9 +75,7 @@ TEST_CASE("Thompson sampling picks a candidate as often as the joint posterior m
         const sonde::Vector scores = scorer(candidates, 2);
         farther_wins += scores[1] > scores[0] ? 1.0 / draws : 0;
     }
-    // The chance is 0.75; independent draws would give 0.62.
     const double a = std::exp(-0.125), b = std::exp(-0.5);
-    const double variance = (1 - a * a) + (1 - b * b) - 2 * (std::exp(-0.125) - a * b);
-    CHECK_THAT(farther_wins, WithinAbs(chance_below((a - b) / std::sqrt(variance)), 0.035));
+    CHECK_THAT(farther_wins, WithinAbs(chance_below((a - b) / std::sqrt(2 - a * a - b * b)), 0.035));
     CHECK(sonde::AnyAcquisition(sonde::ThompsonSampling{}).samples());
 }

@@ -1,10 +1,11 @@
 #include "support/refusal.hpp"
 #include "support/runs.hpp"
+#include "support/searches.hpp"
 
 namespace {
 
 double bowl_floor(const sonde::Bayes& bayes) {
-    return sonde::optimize(square_bowl, unit_square(), sonde::minimize, {.budget = 25, .strategy = bayes}).best().value;
+    return searches::run(square_bowl, unit_square(), sonde::minimize, {.budget = 25, .strategy = bayes}).best().value;
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ TEST_CASE("Bayes starts at the centre, unless earlier results take the opening's
 
     sonde::Optimizer informed(unit_square(), sonde::minimize, {.strategy = sonde::Bayes{}});
     for (const sonde::Trial& trial :
-         sonde::optimize(square_bowl, unit_square(), sonde::minimize, random_options(30)).trials)
+         searches::run(square_bowl, unit_square(), sonde::minimize, random_options(30)).trials)
         informed.add({trial.point[0], trial.point[1]}, trial.value);
     CHECK(square_bowl(informed.ask()->point) < 1e-3);
 }
@@ -50,7 +51,7 @@ TEST_CASE("Bayes follows a measured constraint to its edge") {
         return sonde::Outcome{.value = square_bowl(x), .constraints = {0.5 - x[0]}};
     };
     const sonde::Result result =
-        sonde::optimize(limited, unit_square(), sonde::minimize, {.budget = 30, .strategy = sonde::Bayes{}});
+        searches::run(limited, unit_square(), sonde::minimize, {.budget = 30, .strategy = sonde::Bayes{}});
     CHECK_THAT(result.best().value, WithinAbs(0.04, 1e-3));
 }
 

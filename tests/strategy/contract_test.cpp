@@ -1,6 +1,7 @@
 // What every strategy promises.
 #include "support/catch.hpp"
 #include "support/runs.hpp"
+#include "support/searches.hpp"
 
 namespace {
 
@@ -57,6 +58,16 @@ TEST_CASE("Every strategy proposes new points of its space, through failures and
         history.record(
             sonde::detail::concluded(oldest, {.value = id % 5 == 2 ? std::nan("") : every_kind_cost(oldest.point)}));
     }
+}
+
+TEST_CASE("A proposal that is replaced by a random point is noted, which fails a test's run") {
+    struct Stubborn {
+        sonde::Search start(const sonde::Task& task) const {
+            return [point = sonde::Point(task.space, {0.5, 0.5})](const sonde::History&) { return point; };
+        }
+    };
+    CHECK_THROWS_WITH(searches::run(square_bowl, unit_square(), sonde::minimize, {.budget = 3, .strategy = Stubborn{}}),
+                      ContainsSubstring("trial 1 replaced"));
 }
 
 TEST_CASE("Every strategy spends its budget when every trial fails") {

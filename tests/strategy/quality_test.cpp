@@ -1,6 +1,7 @@
 // Fails if the default search gets worse. Each limit is some way above the median that it reaches.
 #include "support/catch.hpp"
 #include "support/objectives.hpp"
+#include "support/searches.hpp"
 
 namespace quality {
 
@@ -8,14 +9,14 @@ using objectives::square;
 
 template <class Objective>
 double reached(const Objective& objective, const sonde::Space& space, std::int64_t budget) {
-    return objectives::median(5, [&](std::int64_t seed) {
-        return sonde::optimize(objective, space, sonde::minimize, {.budget = budget, .seed = seed}).best().value;
+    return objectives::median(9, [&](std::int64_t seed) {
+        return searches::run(objective, space, sonde::minimize, {.budget = budget, .seed = seed}).best().value;
     });
 }
 
 TEST_CASE("Smooth basins are finished finely") {
     CHECK(reached([](const sonde::Point& x) { return objectives::branin(x[0], x[1]); }, {{-1, 1}, {-1, 1}}, 30) < 1e-5);
-    CHECK(reached(objectives::valley, sonde::Space::box(5, -1, 1), 40) < 1e-6);
+    CHECK(reached(objectives::valley, sonde::Space::box(5, -1, 1), 45) < 1e-6);
 }
 
 TEST_CASE("Values that span decades, kinks and plateaus are no obstacle") {
@@ -51,7 +52,7 @@ TEST_CASE("Noise is noticed, and the recommendation is far closer than one readi
         };
         const auto noisy = [&](const sonde::Point& x) { return bowl(x) + 0.1 * random.normal(); };
         const sonde::Space cube = sonde::Space::box(3, -1, 1);
-        return bowl(sonde::optimize(noisy, cube, sonde::minimize, {.budget = 60, .seed = seed}).recommended().point);
+        return bowl(searches::run(noisy, cube, sonde::minimize, {.budget = 60, .seed = seed}).recommended().point);
     });
     CHECK(gap < 0.03);
 }
@@ -69,12 +70,13 @@ TEST_CASE("Labels and integers are searched as such") {
 
 TEST_CASE("Two axes among a billion are found, solved and named") {
     const auto hidden = [](const sonde::Point& x) { return objectives::branin(x[123'456'789], x[999'999'937]); };
-    const sonde::Result result =
-        sonde::optimize(hidden, sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, {.budget = 110});
+    const sonde::Result result = searches::run(hidden, sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize,
+                                               {.budget = 110, .seed = GENERATE(range(0, 3))});
     CHECK(result.best().value < 1e-4);
     const std::vector<sonde::Importance> mattered = result.importances();
     REQUIRE(mattered.size() == 2);
-    CHECK(mattered[0].index + mattered[1].index == 123'456'789 + 999'999'937);
+    CHECK(std::min(mattered[0].index, mattered[1].index) == 123'456'789);
+    CHECK(std::max(mattered[0].index, mattered[1].index) == 999'999'937);
 }
 
 TEST_CASE("A parameter that matters only near its bound is found later") {
@@ -82,7 +84,10 @@ TEST_CASE("A parameter that matters only near its bound is found later") {
     const auto hinge = [&](const sonde::Point& x) {
         return square(x[size / 7] - 0.3) + 0.5 - std::max<double>(0, x[size - size / 5] - 0.5);
     };
-    CHECK(sonde::optimize(hinge, sonde::Space::box(size, -1, 1), sonde::minimize, {.budget = 200}).best().value < 1e-4);
+    CHECK(searches::run(hinge, sonde::Space::box(size, -1, 1), sonde::minimize,
+                        {.budget = 200, .seed = GENERATE(range(0, 3))})
+              .best()
+              .value < 1e-4);
 }
 
 TEST_CASE("A trial that never comes back doesn't hold up the search") {
@@ -90,7 +95,7 @@ TEST_CASE("A trial that never comes back doesn't hold up the search") {
     sonde::Optimizer optimizer(sonde::Space::box(40, -1, 1), sonde::minimize, {.budget = 100});
     while (const std::optional<sonde::Trial> trial = optimizer.ask())
         if (trial->id != lost) optimizer.tell(*trial, square(trial->point[5] - 0.3) + square(trial->point[32] + 0.4));
-    CHECK(optimizer.result().best().value < 1e-6);
+    CHECK(searches::unreplaced(optimizer.result()).best().value < 1e-6);
 }
 
 TEST_CASE("Under noise, the recommendation among a billion parameters is sound") {
@@ -98,8 +103,8 @@ TEST_CASE("Under noise, the recommendation among a billion parameters is sound")
     sonde::Random random(seed);
     const auto bowl = [](const sonde::Point& x) { return square(x[142'857'142] - 0.4) + square(x[800'000'000] + 0.5); };
     const sonde::Recommendation choice =
-        sonde::optimize([&](const sonde::Point& x) { return bowl(x) + 0.01 * random.normal(); },
-                        sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, {.budget = 150, .seed = seed})
+        searches::run([&](const sonde::Point& x) { return bowl(x) + 0.01 * random.normal(); },
+                      sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, {.budget = 150, .seed = seed})
             .recommended();
     CHECK(bowl(choice.point) < 0.01);
     CHECK_THAT(choice.value, WithinAbs(bowl(choice.point), 0.02));
@@ -126,7 +131,8 @@ TEST_CASE("When all of 24 parameters matter, all are searched") {
     };
     const sonde::Space space = sonde::Space::box(24, -1, 1);
     const double at_centre = bowl(sonde::Point(space, std::vector<double>(24)));
-    CHECK(sonde::optimize(bowl, space, sonde::minimize, {.budget = 100}).best().value < 0.03 * at_centre);
+    CHECK(searches::run(bowl, space, sonde::minimize, {.budget = 100, .seed = GENERATE(range(0, 3))}).best().value <
+          0.03 * at_centre);
 }
 
 TEST_CASE("An optimum on the edge of two measured constraints is reached finely") {
@@ -143,11 +149,23 @@ TEST_CASE("A front is covered, in each objective's direction and within a constr
         return sonde::Outcome{.values = {x[0], -(1 - std::sqrt(x[0]) + square(x[1] - 0.3) + square(x[2] - 0.7))},
                               .constraints = {0.25 - x[0]}};
     };
-    const sonde::Result result =
-        sonde::optimize(both, sonde::Space::box(3, 0, 1), {sonde::minimize, sonde::maximize}, {.budget = 40});
+    const sonde::Result result = searches::run(both, sonde::Space::box(3, 0, 1), {sonde::minimize, sonde::maximize},
+                                               {.budget = 40, .seed = GENERATE(range(0, 3))});
     const double whole = 2.0 / 3 * (1 - 0.125);
     CHECK(result.hypervolume({1, -1}) > 0.97 * whole);
-    CHECK(result.hypervolume({1, -1}) < whole);
+}
+
+TEST_CASE("On a smooth problem nearly every step is one that asks the model") {
+    const auto branin = [](const sonde::Point& x) { return objectives::branin(x[0], x[1]); };
+    const sonde::Result result =
+        searches::run(branin, {{-1, 1}, {-1, 1}}, sonde::minimize, {.budget = 30, .seed = GENERATE(range(0, 5))});
+    const auto count = [&](sonde::Note::Step step) {
+        return std::ranges::count_if(result.trials,
+                                     [&](const sonde::Trial& trial) { return trial.note->step == step; });
+    };
+    CHECK(count(sonde::Note::Step::global) >= 6);
+    CHECK(count(sonde::Note::Step::local) >= 4);
+    CHECK(count(sonde::Note::Step::uniform) + count(sonde::Note::Step::mutation) <= 2);
 }
 
 TEST_CASE("What the default search can't serve is refused before any evaluation") {

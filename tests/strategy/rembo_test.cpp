@@ -2,14 +2,15 @@
 
 #include "support/refusal.hpp"
 #include "support/runs.hpp"
+#include "support/searches.hpp"
 
 namespace {
 
 double hidden_bowl(const sonde::Point& x) { return std::pow(x[3] - 0.2, 2) + std::pow(x[17] + 0.3, 2); }
 
 sonde::Result run_rembo(const sonde::Rembo& rembo, std::int64_t size, std::int64_t budget, std::int64_t seed = 0) {
-    return sonde::optimize(hidden_bowl, sonde::Space::box(size, -1, 1), sonde::minimize,
-                           {.budget = budget, .seed = seed, .strategy = rembo});
+    return searches::run(hidden_bowl, sonde::Space::box(size, -1, 1), sonde::minimize,
+                         {.budget = budget, .seed = seed, .strategy = rembo});
 }
 
 // One embedding may miss the optimum. The median of random search on the same budget is 0.02.
@@ -45,7 +46,7 @@ TEST_CASE("Rembo's categorical kernel beats random search on labels") {
         double mean = 0;
         for (std::int64_t seed = 0; seed < 3; ++seed) {
             const sonde::Options options{.budget = 40, .seed = seed, .strategy = strategy};
-            for (const sonde::Trial& trial : sonde::optimize(misses, settings, sonde::minimize, options).trials)
+            for (const sonde::Trial& trial : searches::run(misses, settings, sonde::minimize, options).trials)
                 mean += trial.id >= 20 ? trial.value / 60 : 0;
         }
         return mean;
@@ -70,10 +71,10 @@ TEST_CASE("An added result counts for the best, and only Rembo's kernels on x le
     const sonde::RemboKernel kernel =
         GENERATE(sonde::RemboKernel::low, sonde::RemboKernel::clipped, sonde::RemboKernel::categorical);
     const auto after_adding = [&](double value) {
-        return sonde::optimize(square_bowl, sonde::Space::box(3, 0, 1), sonde::minimize,
-                               {.budget = 12,
-                                .strategy = sonde::Rembo{.dimension = 2, .kernel = kernel},
-                                .earlier_results = {{{0.9, 0.1, 0.4}, value}}});
+        return searches::run(square_bowl, sonde::Space::box(3, 0, 1), sonde::minimize,
+                             {.budget = 12,
+                              .strategy = sonde::Rembo{.dimension = 2, .kernel = kernel},
+                              .earlier_results = {{{0.9, 0.1, 0.4}, value}}});
     };
     const sonde::Result good = after_adding(-1), bad = after_adding(1);
     CHECK(good.best().added);
@@ -94,8 +95,8 @@ TEST_CASE("Rembo's search, result and printing don't depend on the size of the s
     check_refused([&] { return billion.best().point.vector(); }, {"1000000000 values", "10000000", "x[i]"});
     check_refused(
         [&] {
-            return sonde::optimize([](const std::vector<double>& x) { return x[0]; }, billion.task.space,
-                                   sonde::minimize, {.strategy = rembo});
+            return searches::run([](const std::vector<double>& x) { return x[0]; }, billion.task.space, sonde::minimize,
+                                 {.strategy = rembo});
         },
         {"1000000000 values"});
 }

@@ -8,7 +8,7 @@
 #include <sonde/space/parameter.hpp>
 #include <vector>
 
-namespace sonde {
+namespace sonde::detail {
 
 struct Domain {
     Box box;
@@ -18,6 +18,8 @@ struct Domain {
     std::function<bool(Vector&)> repair = {};
     // Whether a point may be suggested. Asked only of likely winners, so it may be slow. Empty if all may.
     std::function<bool(const Vector&)> accepts = {};
+    // Writes an allowed point, or returns false. It is for known constraints that few uniform points meet.
+    std::function<bool(Vector&, Random&)> draw = {};
 
     static Domain unit_cube(Index dimension) {
         return {{Vector::Zero(dimension), Vector::Ones(dimension)},
@@ -51,21 +53,27 @@ struct Domain {
         return part;
     }
 
+    // The nearest coordinate that axis `d` takes.
+    [[nodiscard]] double snapped(Index d, double coordinate) const {
+        const double inside = std::clamp(coordinate, box.low[d], box.high[d]);
+        return steps(d) == nullptr ? inside : steps(d)->to_unit(steps(d)->from_unit(inside));
+    }
+
     // Clips and snaps `x`. False if no allowed point came of it.
     bool settle(Vector& x) const {
-        for (Index d = 0; d < dimension(); ++d) {
-            x[d] = std::clamp(x[d], box.low[d], box.high[d]);
-            if (const Parameter* parameter = steps(d)) x[d] = parameter->to_unit(parameter->from_unit(x[d]));
-        }
+        for (Index d = 0; d < dimension(); ++d) x[d] = snapped(d, x[d]);
         return !repair || repair(x);
     }
+
+    // The same, and false too if the point may not be suggested.
+    bool admit(Vector& x) const { return settle(x) && (!accepts || accepts(x)); }
 };
 
 // Settled points of a domain, as the rows of one padded matrix.
 class Candidates {
 public:
     Candidates(const Domain& domain, Index capacity)
-        : domain_(domain), rows_(Matrix::Zero(detail::padded(capacity), domain.dimension())), x_(domain.dimension()) {}
+        : domain_(domain), rows_(Matrix::Zero(padded(capacity), domain.dimension())), x_(domain.dimension()) {}
 
     [[nodiscard]] Index size() const { return size_; }
     [[nodiscard]] const Matrix& rows() const { return rows_; }
@@ -86,6 +94,10 @@ public:
                 x_[d] = domain_.box.low[d] + random.uniform() * (domain_.box.high[d] - domain_.box.low[d]);
             push();
         }
+    }
+
+    void add_drawn(Index count, Random& random) {
+        for (Index i = 0; i < count && domain_.draw && domain_.draw(x_, random); ++i) push();
     }
 
     // Each draws one coordinate of `centre` afresh: where effects add up, that is all it takes to find a better basin.
@@ -129,4 +141,4 @@ private:
     Index size_ = 0;
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

@@ -5,7 +5,7 @@
 #include <sonde/numerics/spectrum.hpp>
 #include <vector>
 
-namespace sonde {
+namespace sonde::detail {
 
 // z = 0.5 + diag(stretch) axes (x - centre) / (2 radius), so the ball of that radius just fits the unit cube.
 struct Frame {
@@ -23,7 +23,6 @@ struct Frame {
 
     // Of padded rows.
     [[nodiscard]] Matrix local(const Matrix& x) const {
-        using detail::Pack;
         Matrix z(x.rows(), x.cols());
         for (Index k = 0; k < dimension(); ++k) {
             const Pack scale = stretch[k] / (2 * radius);
@@ -52,26 +51,46 @@ struct Frame {
     }
 
     // Stretches the directions in which a function changes fast. Each row of `slopes` is one of its gradients by the
-    // `free` coordinates of z; the others are left alone. It goes only part of the way, since one model is often wrong.
-    void reshape(const Matrix& slopes, const std::vector<Index>& free) {
-        const double rate = 0.15, floor = 1e-2;
+    // `free` coordinates of z; the others are left alone. It goes only a `rate` of the way, since one model is often
+    // wrong. Unless `turning`, the axes stay.
+    void reshape(const Matrix& slopes, const std::vector<Index>& free, double rate, bool turning) {
+        constexpr double floor = 1e-2;  // of the steepest slope, so that a flat direction doesn't run away
         const auto size = std::ssize(free);
         const auto axis = [&](Index i) { return free[static_cast<std::size_t>(i)]; };
         Matrix map(size, size);
         for (Index j = 0; j < size; ++j)
             for (Index i = 0; i < size; ++i) map(i, j) = stretch[axis(i)] * axes(axis(i), axis(j));
-        Vector steepness = detail::diagonalize(detail::weighted_gram(slopes, Vector::Ones(slopes.rows())), map);
+        Matrix moments = weighted_gram(slopes, Vector::Ones(slopes.rows()));
+        for (Index j = 0; j < size && !turning; ++j)
+            for (Index i = 0; i < size; ++i) moments(i, j) *= i == j ? 1 : 0;
+        Vector steepness = diagonalize(moments, map);
         const double steepest = *std::max_element(steepness.begin(), steepness.end());
         if (!(steepest > 0) || std::isinf(steepest)) return;
         for (double& one : steepness) one = std::pow(std::sqrt(std::abs(one) / steepest) + floor, rate);
 
         Matrix turned = Matrix::Identity(size, size);
-        const Vector squares = detail::diagonalize(detail::weighted_gram(map, steepness), turned);
+        const Vector squares = diagonalize(weighted_gram(map, steepness), turned);
         const double largest = *std::max_element(squares.begin(), squares.end());
         for (Index i = 0; i < size; ++i) {
             stretch[axis(i)] = std::sqrt(std::max<double>(squares[i] / largest, 1e-8));
             for (Index j = 0; j < size; ++j) axes(axis(i), axis(j)) = turned(i, j);
         }
+    }
+
+    // The stretches' logarithms and, if `turning`, the axes. The decimals are enough for the narrowest valley.
+    [[nodiscard]] std::vector<double> saved(bool turning) const {
+        std::vector<double> numbers;
+        for (const double one : stretch) numbers.push_back(std::round(1e3 * std::log(one)) / 1e3);
+        for (Index i = 0; i < axes.size() && turning; ++i) numbers.push_back(std::round(1e6 * axes.data()[i]) / 1e6);
+        return numbers;
+    }
+
+    // Numbers from another space are ignored.
+    void restore(const std::vector<double>& numbers) {
+        const Index count = std::ssize(numbers), size = dimension();
+        if (count != size && count != size + axes.size()) return;
+        for (Index d = 0; d < size; ++d) stretch[d] = std::exp(std::clamp(numbers.data()[d], -10.0, 0.0));
+        for (Index i = size; i < count; ++i) axes.data()[i - size] = std::clamp(numbers.data()[i], -1.0, 1.0);
     }
 
     // out = axesᵀ v
@@ -82,4 +101,4 @@ struct Frame {
     }
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

@@ -5,7 +5,7 @@
 #include <sonde/acquisition/scorer.hpp>
 #include <vector>
 
-namespace sonde {
+namespace sonde::detail {
 
 // The region that the front leaves undominated is cut into boxes. With independent objectives, the expected volume
 // that a candidate dominates in a box is a product of differences of expected improvements.
@@ -26,8 +26,8 @@ public:
         for (std::size_t e = objectives_; e < edges_.size(); ++e) {
             const Marginal& one = objectives[e % objectives_];
             const double gain = edges_[e] - one.mean, z = gain / one.deviation;
-            const double below = z > 8 ? 1 : z < -12 ? 0 : detail::normal_cdf(z);
-            const double density = z > 8 || z < -12 ? 0 : detail::normal_density(z);
+            const double below = z > 8 ? 1 : z < -12 ? 0 : normal_cdf(z);
+            const double density = z > 8 || z < -12 ? 0 : normal_density(z);
             shortfalls_[e] = {gain * below + one.deviation * density, below, density};
         }
         double total = 1e-300;
@@ -82,4 +82,4 @@ private:
     std::vector<Merit> shortfalls_;  // E[max(edge - objective, 0)], for the present candidate
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

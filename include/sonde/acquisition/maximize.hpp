@@ -5,17 +5,22 @@
 #include <optional>
 #include <sonde/acquisition/domain.hpp>
 #include <sonde/acquisition/scorer.hpp>
+#include <sonde/tuning/tuning.hpp>
 
-namespace sonde {
+namespace sonde::detail {
 
 struct Choice {
     Vector x;
     double score = -std::numeric_limits<double>::infinity();
 };
 
-struct Effort {
-    int starts = 2;
-    Climb climb = {.evaluations = 40, .tolerance = 1e-3, .first_step = 0.1};
+inline std::optional<Vector> place_of(std::optional<Choice> choice) {
+    return choice ? std::optional(std::move(choice->x)) : std::nullopt;
+}
+
+struct Climbs {
+    int starts = effort::starts;
+    Climb limits = {effort::climb_evaluations, effort::climb_tolerance, effort::first_step};
 };
 
 class Maximizer {
@@ -25,11 +30,11 @@ public:
         : scorer_(scorer), domain_(domain), reach_(reach), random_(random) {}
 
     // Empty if the domain accepted nothing that was tried.
-    std::optional<Choice> operator()(const Candidates& candidates, const Effort& effort = {}) {
+    std::optional<Choice> operator()(const Candidates& candidates, const Climbs& climbs = {}) {
         Vector scores = scored(candidates);
-        for (int start = 0; start < effort.starts && start < candidates.size() && !scorer_.samples(); ++start) {
+        for (int start = 0; start < climbs.starts && start < candidates.size() && !scorer_.samples(); ++start) {
             Choice choice = take_best(candidates, scores);
-            improve(choice, effort.climb);
+            improve(choice, climbs.limits);
         }
         return winner_;
     }
@@ -74,9 +79,9 @@ private:
             return;
         }
         round_relaxed(choice, limits);
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < effort::discrete_rounds; ++round) {
             int steps = 0;
-            while (steps < std::min<Index>(20, 1 + 500 / domain_.dimension()) &&
+            while (steps < std::min<Index>(effort::most_moves, 1 + effort::move_work / domain_.dimension()) &&
                    move_to_best(neighbours(choice.x), choice))
                 ++steps;
             if (round > 0 && steps == 0) break;
@@ -115,7 +120,7 @@ private:
         };
         // A climb stalls against a sharp wall, so the walls of constraints harden by stages.
         Climb stage = limits;
-        for (const double softness : {1e-2, 1e-3, 1e-4, 1e-5}) {
+        for (const double softness : effort::softenings) {
             if (!scorer_.constrained()) break;
             scorer_.soften(softness);
             climb(score, box, step, stage);
@@ -133,7 +138,7 @@ private:
         for (Index d = 0; d < domain_.dimension(); ++d) ordered += domain_.steps(d) != nullptr && !domain_.unordered(d);
         if (ordered == 0) return;
         const Vector top = climbed(choice.x, limits, true).x;
-        const Index count = ordered < 4 ? 8 : 32;
+        const Index count = ordered < 4 ? 8 : effort::roundings;
         Candidates corners(domain_, count);
         corners.add(top);
         Vector x = top;
@@ -150,7 +155,7 @@ private:
     // Each other label, or a random few of very many, and one step up and down each ordered axis. Of very many
     // axes, a random stretch.
     Candidates neighbours(const Vector& centre) {
-        constexpr std::int64_t most_labels = 32, most_moves = 128;
+        constexpr std::int64_t most_labels = effort::most_labels, most_moves = effort::most_neighbours;
         const auto moves = [&](Index d) -> std::int64_t {
             if (domain_.steps(d) == nullptr || domain_.box.low[d] == domain_.box.high[d]) return 0;
             return std::min<std::int64_t>(domain_.steps(d)->count() - 1, domain_.unordered(d) ? most_labels : 2);
@@ -179,9 +184,9 @@ private:
     // Gradients know nothing of known constraints, so shrinking random steps finish the climb along them.
     void wander(Choice& choice) {
         Vector reach = reach_;
-        for (int round = 0, misses = 0; round < 12 && misses < 3; ++round) {
-            Candidates near(domain_, 24);
-            near.add_near(choice.x, reach, 24, random_);
+        for (int round = 0, misses = 0; round < effort::wander_rounds && misses < effort::wander_misses; ++round) {
+            Candidates near(domain_, effort::wander_candidates);
+            near.add_near(choice.x, reach, effort::wander_candidates, random_);
             if (move_to_best(near, choice)) continue;
             reach *= 0.1;
             ++misses;
@@ -195,4 +200,4 @@ private:
     std::optional<Choice> winner_;
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

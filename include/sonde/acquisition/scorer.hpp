@@ -4,13 +4,11 @@
 #include <functional>
 #include <sonde/acquisition/acquisitions.hpp>
 #include <sonde/acquisition/frame.hpp>
-#include <sonde/gp/any_kernel.hpp>
-#include <sonde/gp/joint.hpp>
-#include <sonde/gp/posterior.hpp>
+#include <sonde/acquisition/predictor.hpp>
 #include <utility>
 #include <vector>
 
-namespace sonde {
+namespace sonde::detail {
 
 // One output at one candidate, and how the score changes with it.
 struct Marginal {
@@ -23,12 +21,12 @@ struct Marginal {
 // The worth of a candidate from one Marginal an objective, all minimized. If `sloped`, it writes the derivatives.
 using Worth = std::function<double(Marginal* objectives, bool sloped)>;
 
-// Maps candidates, one a row, to the inputs of the posteriors.
+// Maps candidates, one a row, to the inputs of the predictors.
 using Features = std::function<Matrix(const Matrix&)>;
 
 // `context` has the counts that the acquisition is told.
 inline Worth improvement_worth(const AnyAcquisition& acquisition, double best, const Belief& context) {
-    return [&acquisition, best, context](Marginal* objective, bool sloped) {
+    return [acquisition, best, context](Marginal* objective, bool sloped) {
         const Merit merit = acquisition.merit(
             {best - objective->mean, objective->deviation, context.observations, context.dimension}, sloped);
         objective->by_mean = -merit.by_gain;
@@ -39,12 +37,12 @@ inline Worth improvement_worth(const AnyAcquisition& acquisition, double best, c
 
 class Scorer {
 public:
-    // The posteriors must outlive the scorer. With no worth, only feasibility counts.
-    Scorer(std::vector<const Posterior<AnyKernel>*> objectives, Worth worth)
+    // The predictors must outlive the scorer. With no worth, only feasibility counts.
+    Scorer(std::vector<const Predictor*> objectives, Worth worth)
         : outputs_(std::move(objectives)), objective_count_(outputs_.size()), worth_(std::move(worth)) {}
 
     // Adds log P(output <= limit).
-    void require(const Posterior<AnyKernel>& output, double limit) {
+    void require(const Predictor& output, double limit) {
         outputs_.push_back(&output);
         limits_.push_back(limit);
     }
@@ -52,7 +50,7 @@ public:
     // Gradients are then forward differences.
     void see_through(Features features) { features_ = std::move(features); }
 
-    // The posteriors are over the frame's coordinates, and are trusted up to `trust` times its radius.
+    // The predictors are over the frame's coordinates, and are trusted up to `trust` times its radius.
     void confine_to(const Frame& frame, double trust) {
         frame_ = &frame;
         trust_ = trust / 2;
@@ -73,13 +71,13 @@ public:
         Matrix means(inputs.rows(), std::ssize(outputs_)), variances(means.rows(), means.cols());
         for (Index k = 0; k < means.cols(); ++k) output(k).predict(inputs, &means(0, k), &variances(0, k));
         if (samples()) {
-            const Matrix draw = detail::sample(detail::joint(output(0), inputs), count, 1, *sampler_);
+            const Matrix draw = output(0).draw(inputs, count, *sampler_);
             std::copy_n(draw.data(), count, means.data());
         }
         marginals_.resize(outputs_.size());
         Vector scores(count);
         for (Index i = 0; i < count; ++i) {
-            for (Index k = 0; k < means.cols(); ++k) marginal(k) = {means(i, k), deviation(k, variances(i, k))};
+            for (Index k = 0; k < means.cols(); ++k) marginal(k) = {means(i, k), deviation(variances(i, k))};
             scores[i] = combine(false);
             if (frame_) scores[i] += confinement(&inputs(i, 0), inputs.rows()).value;
         }
@@ -115,8 +113,8 @@ private:
         predictions_.resize(outputs_.size());
         for (Index k = 0; k < std::ssize(outputs_); ++k) {
             SlopedPrediction& prediction = predictions_[static_cast<std::size_t>(k)];
-            output(k).predict(x.data(), prediction);
-            marginal(k) = {prediction.mean, deviation(k, prediction.variance)};
+            output(k).predict(x, prediction);
+            marginal(k) = {prediction.mean, deviation(prediction.variance)};
         }
         const double score = combine(true);
         gradient.setZero();
@@ -130,13 +128,10 @@ private:
         return score;
     }
 
-    [[nodiscard]] const Posterior<AnyKernel>& output(Index k) const { return *outputs_[static_cast<std::size_t>(k)]; }
+    [[nodiscard]] const Predictor& output(Index k) const { return *outputs_[static_cast<std::size_t>(k)]; }
     Marginal& marginal(Index k) { return marginals_[static_cast<std::size_t>(k)]; }
 
-    // A variance is known no better than rounding allows.
-    [[nodiscard]] double deviation(Index k, double variance) const {
-        return std::sqrt(variance + softness_ * softness_ + 1e-15 * output(k).scale());
-    }
+    [[nodiscard]] double deviation(double variance) const { return std::sqrt(variance + softness_ * softness_); }
 
     double combine(bool sloped) {
         double score = worth_ ? worth_(marginals_.data(), sloped) : 0;
@@ -154,7 +149,7 @@ private:
 
     double by_differences(const Vector& x, Vector& gradient) {
         constexpr double step = 1e-7;
-        Matrix moved(detail::padded(x.size() + 1), x.size());
+        Matrix moved(padded(x.size() + 1), x.size());
         for (Index d = 0; d < x.size(); ++d) {
             std::fill_n(&moved(0, d), moved.rows(), x[d]);
             moved(d + 1, d) += step;
@@ -164,7 +159,7 @@ private:
         return scores[0];
     }
 
-    std::vector<const Posterior<AnyKernel>*> outputs_;  // the objectives, then the constraints
+    std::vector<const Predictor*> outputs_;  // the objectives, then the constraints
     std::size_t objective_count_;
     Worth worth_;
     std::vector<double> limits_;
@@ -178,4 +173,4 @@ private:
     std::vector<SlopedPrediction> predictions_;
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

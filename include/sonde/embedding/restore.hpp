@@ -2,7 +2,7 @@
 #pragma once
 
 #include <sonde/embedding/embedding.hpp>
-#include <sonde/embedding/grouped.hpp>
+#include <sonde/embedding/moved.hpp>
 
 namespace sonde {
 

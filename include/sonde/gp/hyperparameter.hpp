@@ -36,6 +36,11 @@ struct Hyperparameter {
         fixed = false;
     }
 
+    // The least and the most that fitting may choose.
+    [[nodiscard]] std::pair<double, double> range() const {
+        return bounds.value_or(std::pair{least * typical, most * typical});
+    }
+
     void require_positive() const {
         if (!(value > 0) || std::isinf(value)) refuse({"is ", value});
     }
@@ -59,7 +64,7 @@ inline double tune(const Hyperparameters& all, const Criterion& criterion, const
     Vector logs(size);
     for (Index i = 0; i < size; ++i) {
         const Hyperparameter& one = at(i);
-        const auto [low, high] = one.bounds.value_or(std::pair{one.least * one.typical, one.most * one.typical});
+        const auto [low, high] = one.range();
         box.low[i] = one.fixed ? 0 : std::log(low / one.typical);
         box.high[i] = one.fixed ? 0 : std::log(high / one.typical);
         logs[i] = one.fixed ? 0 : std::log(one.value / one.typical);

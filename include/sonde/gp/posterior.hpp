@@ -125,6 +125,9 @@ public:
         solve_weights();
     }
 
+    // In place of the one that set_targets() chose.
+    void set_scale(double scale) { scale_ = scale; }
+
     // O(n²): one more row of the factor. The mean and the scale stay. If it throws, nothing has changed.
     void append(const double* x, double y, double known_noise = 0) {
         Column column;

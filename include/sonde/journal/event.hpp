@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/journal/header.hpp>
+#include <sonde/journal/note.hpp>
 #include <sonde/run/recipes.hpp>
 #include <sonde/space/settings.hpp>
 #include <sonde/trial/history.hpp>
@@ -47,6 +48,7 @@ inline std::string event_line(const Trial& trial) {
             line.add_text("recipe", object.text());
         }
     }
+    if (event == Event::ask && trial.note) line.add_text("note", note_text(*trial.note));
     return line.text() + '\n';
 }
 
@@ -83,7 +85,7 @@ inline Point read_point(const Json& line, const Space& space) {
                         field<std::vector<double>>(json, "reals")};
     if (space.large_box()) return Settings(rebuilt(space, recipe)).in(space);
     const Point point = read_named_values(member(line, "point"), space);
-    const auto source = lazy_source(recipe);
+    const auto source = recipe.kind == StoredCoordinates::kind ? nullptr : source_of(space, recipe);
     return source && nearly_equal(point, Point(space, source)) ? Point(space, source) : point;
 }
 
@@ -91,7 +93,9 @@ inline Trial read_event(const Json& line, const Task& task, const History& histo
     const Event event = event_names.parse(field<std::string>(line, "event"));
     Trial trial{.id = field<std::int64_t>(line, "id"), .added = event == Event::add};
     trial.point = event == Event::tell ? history.awaited(trial.id).point : read_point(line, task.space);
+    if (event == Event::ask && line.contains("note")) trial.note = read_note(line["note"]);
     if (event == Event::ask) return trial;
+    if (event == Event::tell) trial.note = history[trial.id].note;
     if (event == Event::tell && line.contains("point") && !task.space.large_box() &&
         !nearly_equal(trial.point, read_named_values(line["point"], task.space))) {
         throw std::runtime_error("the point is not the one that trial " + std::to_string(trial.id) + " was handed");

@@ -100,6 +100,7 @@ inline std::string header_line(const Task& task) {
     header.add("format", journal_format).add("version", journal_version).add("seed", task.seed);
     header.add_text("directions", directions_text(task)).add("noise", noise_names[task.noise.kind]);
     if (task.noise.kind == Noise::Kind::known) header.add("noise_deviation", task.noise.deviation);
+    if (!task.noise.deviations.empty()) header.add("noise_deviations", task.noise.deviations);
     if (space.large_box()) {
         JsonObject box;
         box.add("size", space.size()).add("low", space[0].low()).add("high", space[0].high());
@@ -140,7 +141,13 @@ inline Task read_header(const Json& header) {
     }
     if (task.directions.empty()) throw std::runtime_error("there is no direction");
     task.noise.kind = noise_names.parse(field<std::string>(header, "noise"));
-    if (task.noise.kind == Noise::Kind::known) task.noise = Noise::known(field<double>(header, "noise_deviation"));
+    if (header.contains("noise_deviations")) {
+        task.noise = Noise::known(field<std::vector<double>>(header, "noise_deviations"));
+        if (task.noise.deviations.size() != task.directions.size())
+            throw std::runtime_error("it needs one noise deviation a direction");
+    } else if (task.noise.kind == Noise::Kind::known) {
+        task.noise = Noise::known(field<double>(header, "noise_deviation"));
+    }
     return task;
 }
 

@@ -1,96 +1,91 @@
-// Which samples a model is given.
+// Which samples stand in for the rest, so that a model's cost is bounded.
 #pragma once
 
-#include <sonde/model/chart.hpp>
+#include <sonde/acquisition/frame.hpp>
+#include <sonde/model/observations.hpp>
+#include <sonde/tuning/tuning.hpp>
 
 namespace sonde::detail {
 
-inline Matrix stacked(const Samples& rows) {
-    Matrix x(std::ssize(rows), rows.front()->x.size());
-    for (Index i = 0; i < x.rows(); ++i)
-        for (Index d = 0; d < x.cols(); ++d) x(i, d) = rows[static_cast<std::size_t>(i)]->x[d];
-    return x;
+// Keys with their positions. One type for every sort keeps builds quick, and ties go to the earlier position.
+using Ranking = std::vector<std::pair<double, std::size_t>>;
+
+// Keeps the `count` least, in order.
+inline void keep_least(Ranking& ranking, std::size_t count) {
+    const auto end = ranking.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(count, ranking.size()));
+    std::partial_sort(ranking.begin(), end, ranking.end());
+    ranking.erase(end, ranking.end());
 }
 
-inline double squared_distance(const Vector& a, const Vector& b) {
-    double sum = 0;
-    for (Index d = 0; d < a.size(); ++d) sum += (a[d] - b[d]) * (a[d] - b[d]);
-    return sum;
-}
-
-// One type for every sort of samples, which keeps builds quick.
-using Ranking = std::vector<std::pair<double, const Sample*>>;
-
-// Ties go to the earlier trial: addresses would differ from run to run.
-inline void sort(Ranking& ranking) {
-    std::sort(ranking.begin(), ranking.end(), [](const auto& a, const auto& b) {
-        return a.first != b.first ? a.first < b.first : a.second->id < b.second->id;
-    });
-}
-
-// Those that didn't fail, from the best in the first objective to the worst.
-inline Ranking ranked_by_value(const Samples& rows) {
-    Ranking by_value;
-    for (const Sample* row : rows)
-        if (!row->failed()) by_value.emplace_back(row->outputs[0], row);
-    sort(by_value);
-    return by_value;
-}
-
-// A search that converges leaves a knot of samples, nearly equal in place and value, which would dominate a model of
-// the whole domain. This adds `sample` to `rows`, unless it can stand in for its twin there, or its twin for it.
-inline void add_distinct(Samples& rows, const Sample& sample, double distance, double difference) {
-    for (auto row = rows.rbegin(); row != rows.rend() && !sample.failed(); ++row) {
-        const Sample& twin = **row;
-        if (twin.failed() || std::abs(twin.outputs[0] - sample.outputs[0]) > difference) continue;
-        if (squared_distance(twin.x, sample.x) >= distance * distance) continue;
-        if (sample.beats(twin)) *row = &sample;
-        return;
-    }
-    rows.push_back(&sample);
-}
-
-// How far apart the values of the two closest rows are; infinite if no two are close. None may have failed.
-inline double neighbours_gap(const Samples& rows) {
-    double closest = 1e-6, gap = std::numeric_limits<double>::infinity();
-    for (std::size_t i = 1; i < rows.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            const double squared = squared_distance(rows[i]->x, rows[j]->x);
-            if (squared >= closest) continue;
-            closest = squared;
-            gap = std::abs(rows[i]->outputs[0] - rows[j]->outputs[0]);
-        }
-    }
-    return gap;
+// The squared distances of the `count` rows nearest to `centre`, with their positions.
+inline Ranking nearest(const Samples& rows, const Vector& centre, std::size_t count) {
+    Ranking by_distance(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) by_distance[i] = {squared_distance(rows[i]->x, centre), i};
+    keep_least(by_distance, count);
+    return by_distance;
 }
 
 // At most `limit` of the rows: half of that nearest to `centre`, and an even sample of the others.
-inline Samples thinned(const Samples& rows, const Vector& centre, Index limit) {
-    if (std::ssize(rows) <= limit) return rows;
-    Ranking by_distance;
-    for (const Sample* row : rows) by_distance.emplace_back(squared_distance(row->x, centre), row);
-    sort(by_distance);
-    const Index near = limit / 2, others = std::ssize(rows) - near;
+inline Samples thinned(Samples rows, const Vector& centre, std::size_t limit) {
+    if (rows.size() <= limit) return rows;
     Samples kept;
-    for (Index i = 0; i < limit; ++i)
-        kept.push_back(
-            by_distance[static_cast<std::size_t>(i < near ? i : near + (i - near) * others / (limit - near))].second);
+    for (const auto& [distance, i] : nearest(rows, centre, limit / 2)) kept.push_back(std::exchange(rows[i], nullptr));
+    std::erase(rows, nullptr);
+    const std::size_t others = limit - kept.size();
+    for (std::size_t i = 0; i < others; ++i) kept.push_back(rows[i * rows.size() / others]);
     return kept;
 }
 
-// The least value of the first objective that is a penalty, which says only "not here". Penalties lie together, far
-// above values that are spread over the space; a search that has converged leaves a gap too, but above one spot.
-inline double least_penalty(const Samples& rows) {
-    const Ranking by_value = ranked_by_value(rows);
-    for (std::size_t i = by_value.size(); i-- > 2;) {
-        const double value = by_value[i].first, above = by_value.back().first - value;
-        const double below = by_value[i - 1].first - by_value[0].first, gap = value - by_value[i - 1].first;
-        const bool flat = i + 1 < by_value.size() && above == 0;
-        if (below > 0 && gap > (flat ? 10 : 1e6) * below && above < 100 * gap &&
-            squared_distance(by_value[i - 1].second->x, by_value[0].second->x) > 1e-3)
-            return value;
+// A search that converges leaves a cluster of nearly equal samples, which would dominate a model of the whole space.
+// Where readings are exact, the best of each small cell stands in for the others.
+class DistinctSamples {
+public:
+    // Cells are `share` of the extent of the first few samples wide, and at least wide enough to hold equal points.
+    const Samples& read(const Observations& observations, double share) {
+        constexpr double rounding = 1e-15;
+        for (; seen_ < observations.samples.size(); ++seen_) {
+            const Sample& sample = observations.samples[seen_];
+            const bool early = std::ssize(rows_) <= 2 * sample.x.size() + 4;
+            for (Index d = 0; d < sample.x.size() && early; ++d)
+                extent_ = std::max<double>(extent_, 2 * std::abs(sample.x[d] - observations.samples[0].x[d]));
+            const double width = std::max<double>(early ? 0 : share * std::min<double>(extent_, 1), rounding);
+            const auto [entry, is_new] = positions_.emplace(cell_of(sample.x, width), rows_.size());
+            if (is_new) rows_.push_back(&sample);
+            if (sample.beats(*rows_[entry->second])) rows_[entry->second] = &sample;
+        }
+        return rows_;
     }
-    return std::numeric_limits<double>::infinity();
+
+private:
+    Samples rows_;
+    std::unordered_map<std::uint64_t, std::size_t> positions_;  // by cell
+    double extent_ = 0;
+    std::size_t seen_ = 0;
+};
+
+// The samples nearest to the frame's centre, in its coordinates. It sets the frame's radius to reach some of them.
+inline std::vector<Sample> neighbourhood(const Samples& all, const Domain& domain, Frame& frame, const Tuning& tuning) {
+    constexpr std::size_t shortlist = 4;  // times as many as are wanted: plain distances cost less than the frame's
+    const auto axes = static_cast<double>(domain.ordered_axes().size());
+    const auto wanted = static_cast<std::size_t>(std::min<double>(
+        tuning.local_rows_base + (tuning.local_rows_per_axis + tuning.local_rows_per_pair * axes) * axes,
+        tuning.local_rows));
+
+    Ranking ranking = nearest(all, frame.centre, shortlist * wanted);
+    Vector z;
+    frame.radius = 0.5;
+    for (auto& [distance, i] : ranking) {
+        frame.local(all[i]->x, z);
+        distance = 0;
+        for (Index d = 0; d < z.size(); ++d)
+            distance += domain.unordered(d) && z[d] != 0.5 ? 1 : (z[d] - 0.5) * (z[d] - 0.5);
+    }
+    keep_least(ranking, wanted);
+    const auto edge = static_cast<std::size_t>(tuning.frame_radius_quantile * static_cast<double>(ranking.size()));
+    frame.radius = std::max<double>(std::sqrt(ranking[edge].first), 1e-15);
+    std::vector<Sample> near;
+    for (const auto& [distance, i] : ranking) frame.local(all[i]->x, near.emplace_back(*all[i]).x);
+    return near;
 }
 
 }  // namespace sonde::detail

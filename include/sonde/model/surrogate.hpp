@@ -1,171 +1,253 @@
-// The model of one output: a warp of its values and a Gaussian process, kept fitted as observations arrive.
+// The model of one output: a warp of its readings, and a Gaussian process of the warped values.
+//
+// The nugget is the variance that the kernel doesn't explain: noise, or roughness too fine to model.
 #pragma once
 
-#include <array>
-#include <sonde/gp/any_kernel.hpp>
-#include <sonde/gp/likelihood.hpp>
+#include <sonde/acquisition/predictor.hpp>
+#include <sonde/gp/joint.hpp>
+#include <sonde/model/noise.hpp>
+#include <sonde/model/priors.hpp>
+#include <sonde/model/reading_noise.hpp>
 #include <sonde/model/warp.hpp>
-#include <sonde/trial/task.hpp>
 
-namespace sonde {
+namespace sonde::detail {
 
-class Surrogate {
+class Surrogate final : public Predictor {
 public:
-    // Gives each hyperparameter that has none a log-normal prior.
-    Surrogate(AnyKernel kernel, const Extent& extent, const Noise& noise, bool warped)
-        : posterior_(std::move(kernel)), noise_(noise) {
-        posterior_.kernel.adapt(extent);
-        for (Hyperparameter* one : posterior_.kernel.hyperparameters()) {
-            if (!one->fixed) one->value = one->typical;
-            if (one->spread == 0) one->spread = 0.8;
-        }
-        // As a share of the kernel's variance. The floor sets how finely a search can converge.
-        const double typical = noise.declared() ? 1e-2 : 1e-8, least = noise.declared() ? 1e-7 : 1e-12;
-        posterior_.noise = {.name = "noise_variance",
+    Surrogate(const Prior& prior, const Warp::Prior& shape, const NoiseBelief& belief, const Tuning& tuning)
+        : noise(belief), tuning_(&tuning), posterior_(prior.kernel), warp_(shape), trend_(prior.trend) {
+        // As a share of the kernel's variance. The least sets how finely a search can converge.
+        constexpr double least = 1e-12, most = 10;
+        const double typical = noise.modelled() ? tuning.noisy_nugget : tuning.exact_nugget;
+        posterior_.noise = {.name = "nugget",
                             .value = typical,
-                            .spread = noise.declared() ? 3.0 : 8,
+                            .spread = noise.modelled() ? tuning.noisy_nugget_spread : tuning.exact_nugget_spread,
                             .least = least / typical,
-                            .most = 10 / typical};
-        if (!warped || known_noise()) warp_.straighten();
-        // A warp would magnify the noise just where the best values are.
-        if (noise.kind == Noise::Kind::present) warp_.prefer_straight();
+                            .most = most / typical};
     }
+
+    NoiseBelief noise;
 
     [[nodiscard]] const Posterior<AnyKernel>& posterior() const { return posterior_; }
     [[nodiscard]] const Warp& warp() const { return warp_; }
 
-    // In warped units.
-    [[nodiscard]] double noise_deviation() const { return std::sqrt(posterior_.noise.value * posterior_.scale()); }
-    [[nodiscard]] Estimate estimate() const { return known_noise() ? Estimate::mean : Estimate::mean_and_scale; }
+    // In warped units: as it was fitted to all the rows, and near one.
+    [[nodiscard]] double nugget() const { return posterior_.noise.value * posterior_.scale(); }
+    [[nodiscard]] double nugget(Index row) const { return nuggets_.size() > 0 ? nuggets_[row] : nugget(); }
 
-    // Refits, in so many evaluations of the likelihood, once `arrivals`, the new rows, add up to a tenth of the data.
-    // Until then it only extends the factor.
-    void update(const Matrix& x, const Vector& y, Index arrivals, int evaluations) {
-        const double range = warp_.range();
-        const Index held = posterior_.size();
-        const bool grown = starts_with_inputs(x);
-        warp_.span(y);
-        Vector discounts = Vector::Zero(x.rows());
-        if (grown) std::copy_n(discounts_.data(), held, discounts.data());
-        discounts_.swap(discounts);
+    // The root of that, in the output's own units.
+    [[nodiscard]] double noise_at(Index row) const {
+        return std::exp(std::log(nugget(row)) / 2 + warp_.log_unit(posterior_.smoothed(row)));
+    }
 
-        unfitted_ += arrivals;
-        if (held == 0 || 10 * unfitted_ > x.rows() || (known_noise() && range != warp_.range())) {
-            posterior_.set_inputs(x, discounts_);
-            fit(y, held == 0 ? 3 * evaluations : evaluations);
-        } else if (grown && x.rows() <= held + 8) {
+    [[nodiscard]] double residual(Index row) const { return warped_[row] - posterior_.smoothed(row); }
+
+    // If another row ties with this one, the gap up to the next warped value; otherwise 0.
+    [[nodiscard]] double tie_gap(Index row) const {
+        double gap = 1;
+        for (const double value : warped_)
+            if (value > warped_[row]) gap = std::min<double>(gap, value - warped_[row]);
+        return std::count(warped_.begin(), warped_.end(), warped_[row]) > 1 ? gap : 0;
+    }
+
+    // Appends the hyperparameters' logarithms.
+    void save(std::vector<double>& numbers) {
+        for (const Hyperparameter* one : hyperparameters()) numbers.push_back(noted_logarithm(std::log(one->value)));
+        numbers.push_back(warp_.squared ? 1 : 0);
+    }
+
+    // From `position` on. False if there are too few.
+    bool restore(const std::vector<double>& numbers, std::size_t position) {
+        const Hyperparameters all = hyperparameters();
+        if (numbers.size() <= position + all.size()) return false;
+        for (Hyperparameter* one : all) {
+            const auto [low, high] = one->range();
+            const double value = std::exp(numbers[position++]);
+            if (!one->fixed) one->value = std::clamp(value, low, high);
+        }
+        warp_.squared = numbers[position] != 0;
+        return true;
+    }
+
+    // Climbs to the most probable hyperparameters, in so many evaluations of the likelihood.
+    void fit(const Matrix& x, const Vector& y, int evaluations) {
+        warp_.span(y, noise.deviation);
+        if (warp_.flat()) return condition(x, y);  // nothing is to be learnt, and the likelihood has no maximum
+        posterior_.set_inputs(x);
+        const Hyperparameters all = hyperparameters();
+        const std::size_t kernel_count = all.size() - 3;
+        choose_start(all, y);
+        GradientScratch scratch;
+        const auto criterion = [&](double* gradient) {
+            factorize(y);
+            likelihood_gradient(posterior_, scratch, gradient, gradient[kernel_count]);
+            return log_density(y, gradient + kernel_count + 1);
+        };
+        tune(all, criterion, {.evaluations = evaluations, .tolerance = 0.005, .first_step = 0.5});
+        // A model that is restored from a note must be this very one.
+        std::vector<double> saved;
+        save(saved);
+        restore(saved, 0);
+        factorize(y);
+        weigh_readings(x, y);
+    }
+
+    // With the hyperparameters as they are. One more row than before only extends the factor.
+    void condition(const Matrix& x, const Vector& y) {
+        warp_.span(y, noise.deviation);
+        if (!noise.certain() && extends_inputs(x)) {
             Vector row(x.cols());
-            for (Index i = held; i < x.rows(); ++i) posterior_.append(detail::copy_row(x, i, row).data(), 0);
-            set_targets(y);
-        } else {
-            posterior_.set_inputs(x, discounts_);
-            condition(y);
+            for (Index i = posterior_.size(); i < x.rows(); ++i) posterior_.append(copy_row(x, i, row).data(), 0);
+            return set_targets(y);
         }
-        for (int round = 0; round < 2 && noise_.declared() && discount_outliers(); ++round) {
-            posterior_.set_inputs(x, discounts_);
-            condition(y);
-        }
+        posterior_.set_inputs(x);
+        factorize(y);
+        weigh_readings(x, y);
+    }
+
+    // Takes the output at `x` to come out as predicted, and returns that (the kriging believer of Ginsbourger et al.).
+    double fantasize(const Vector& x) {
+        constexpr double jitter = 1e-11;
+        SlopedPrediction prediction;
+        posterior_.predict(x.data(), prediction);
+        posterior_.append(x.data(), prediction.mean, jitter);
+        return prediction.mean;
+    }
+
+    void predict(const Matrix& inputs, double* means, double* variances) const override {
+        posterior_.predict(inputs, means, variances);
+        for (Index i = 0; i < inputs.rows(); ++i) variances[i] += rounding();
+    }
+
+    void predict(const Vector& input, SlopedPrediction& out) const override {
+        posterior_.predict(input.data(), out);
+        out.variance += rounding();
+    }
+
+    [[nodiscard]] Matrix draw(const Matrix& inputs, Index count, Random& random) const override {
+        return sample(joint(posterior_, inputs), count, 1, random);
     }
 
 private:
-    [[nodiscard]] bool known_noise() const { return noise_.kind == Noise::Kind::known; }
+    Hyperparameters hyperparameters() {
+        Hyperparameters all = posterior_.kernel.hyperparameters();
+        for (Hyperparameter* one : {&posterior_.noise, &warp_.offset, &warp_.bend}) all.push_back(one);
+        return all;
+    }
+
+    // A variance is known no better than this.
+    [[nodiscard]] double rounding() const { return 1e-15 * posterior_.scale(); }
 
     void set_targets(const Vector& y) {
         warp_.apply(y, warped_);
-        posterior_.set_targets(warped_.data(), estimate());
+        posterior_.set_targets(warped_.data(), Estimate::mean_and_scale);
+        // Equal readings don't show that all others will be the same.
+        if (warp_.flat()) posterior_.set_scale(1 / static_cast<double>(y.size()));
     }
 
-    void condition(const Vector& y) {
+    void factorize(const Vector& y) {
         posterior_.factorize();
         set_targets(y);
     }
 
-    // Of the unwarped values, once conditioned. Writes the derivatives by the warp's two offsets.
-    double log_likelihood(const Vector& y, double* warp_gradient) const {
+    // Of the readings themselves. Writes the derivatives by the warp's hyperparameters.
+    double log_density(const Vector& y, double* warp_gradient) const {
         return posterior_.log_marginal_likelihood() +
-               warp_.log_jacobian(y, posterior_.weights().data(), 1 / posterior_.scale(), warp_gradient);
+               warp_.log_density(y, posterior_.weights().data(), 1 / posterior_.scale(), warp_gradient);
     }
 
-    void fit(const Vector& y, int evaluations) {
-        unfitted_ = 0;
-        if (known_noise()) {
-            // The warp is a line where the noise matters, and a logarithm far above.
-            warp_.low_offset.fix(std::clamp(1e3 * noise_.deviation / warp_.range(), 1e-60, 1e9));
-            posterior_.noise.fix(std::min<double>(std::pow(noise_.deviation / warp_.unwarp_slope(0), 2), 1e6));
-        }
-        Hyperparameters all = posterior_.kernel.hyperparameters();
-        const std::size_t count = all.size();
-        all.insert(all.end(), {&posterior_.noise, &warp_.low_offset, &warp_.high_offset});
-        choose_start(all, y);
-        detail::GradientScratch scratch;
-        const auto criterion = [&](double* gradient) {
-            condition(y);
-            detail::likelihood_gradient(posterior_, scratch, gradient, gradient[count]);
-            return log_likelihood(y, gradient + count + 1);
-        };
-        tune(all, criterion, {.evaluations = evaluations, .tolerance = 0.005, .first_step = 0.5});
-        condition(y);
-    }
-
-    // No gradient leads from the last fit to two rival explanations, so each is tried outright: that there is noise,
-    // and that the values are a plain quadratic.
+    // No gradient leads from the last fit to a rival explanation, so each is tried outright: that there is noise, that
+    // the worst readings are penalties or decades away, and that the readings or their squares are a quadratic.
     void choose_start(const Hyperparameters& all, const Vector& y) {
+        constexpr double decade = 10, dominant_trend = 1e6, square_trend = 1e3, square_offset = 0.01;
         std::vector<double> kept(all.size());
+        bool kept_square = false;
         double best = -std::numeric_limits<double>::infinity();
         const auto keep_if_better = [&] {
-            condition(y);
-            std::array<double, 2> unused{};
-            double score = log_likelihood(y, unused.data());
-            for (const Hyperparameter* one : all)
-                if (!one->fixed) score -= std::pow(std::log(one->value / one->typical) / one->spread, 2) / 2;
+            const double score = log_posterior(all, y);
             const bool better = !(score <= best);
             for (std::size_t i = 0; i < all.size(); ++i) better ? kept[i] = all[i]->value : all[i]->value = kept[i];
+            better ? kept_square = warp_.squared : warp_.squared = kept_square;
             if (better) best = score;
             return better;
         };
         keep_if_better();
-        Hyperparameter& noise = posterior_.noise;
-        for (bool rising = !noise.fixed; rising && noise.value < 1e-3; rising = keep_if_better())
-            noise.value = std::clamp(noise.value * 1e3, 1e-4, 1e-2);
-
-        const auto is_trend = [](const Hyperparameter* one) { return one->name == "trend"; };
-        if (std::none_of(all.begin(), all.end(), is_trend)) return;
-        for (Hyperparameter* one : all) {
-            const bool offset = one == &warp_.low_offset || one == &warp_.high_offset;
-            if (!one->fixed) one->value = one->typical * (is_trend(one) ? 1e6 : offset ? 1e3 : 1);
+        for (const double rival : {1e-4, 1e-2}) {
+            if (decade * posterior_.noise.value > rival) continue;
+            posterior_.noise.value = rival;
+            if (!keep_if_better()) break;
         }
-        keep_if_better();
+        const double bulk = below_gap(y);
+        for (const auto& [shape, value] : {std::pair(&warp_.bend, bulk), std::pair(&warp_.offset, bulk / decade)}) {
+            if (bulk == 0) break;
+            warp_.reset();
+            shape->value = std::max<double>(value, shape->least);
+            keep_if_better();
+        }
+        for (const bool squared : {false, true}) {
+            if (!trend_) break;
+            for (Hyperparameter* one : all)
+                if (!one->fixed) one->value = one->typical;
+            all[*trend_]->value *= squared ? square_trend : dominant_trend;
+            warp_.straighten();
+            if (squared) warp_.offset.value = square_offset;
+            warp_.squared = squared;
+            keep_if_better();
+        }
     }
 
-    // A reading far from what all the others predict gets as much noise of its own as it takes to explain it.
-    // False if that changes nothing.
-    bool discount_outliers() {
-        const LeaveOneOut held_out = detail::leave_one_out(posterior_);
-        bool changed = false;
-        for (Index i = 0; i < discounts_.size(); ++i) {
-            const double miss = warped_[i] - held_out.mean[i];
-            const double expected = held_out.variance[i] / posterior_.scale() - discounts_[i];
-            const double discount = std::max<double>(2 * (miss * miss / posterior_.scale() - 9 * expected), 0);
-            changed = changed || std::abs(discount - discounts_[i]) > 0.3 * (expected + discounts_[i]);
-            discounts_[i] = discount;
-        }
-        return changed;
+    double log_posterior(const Hyperparameters& all, const Vector& y) {
+        factorize(y);
+        std::array<double, 2> unused{};
+        double total = log_density(y, unused.data());
+        for (const Hyperparameter* one : all)
+            if (!one->fixed && one->spread > 0)
+                total -= std::pow(std::log(one->value / one->typical) / one->spread, 2) / 2;
+        return total;
     }
 
-    [[nodiscard]] bool starts_with_inputs(const Matrix& x) const {
+    // The highest reading that is far below the worst, as a share of the range.
+    [[nodiscard]] double below_gap(const Vector& y) const {
+        constexpr double far_below = 0.1;
+        double highest = 0;
+        for (const double reading : y)
+            if (const double u = warp_.unit(reading); u < far_below) highest = std::max<double>(highest, u);
+        return highest;
+    }
+
+    // Gives each noisy reading a variance of its own, which is never below the one that the user declared.
+    void weigh_readings(const Matrix& x, const Vector& y) {
+        if (!noise.certain()) return;
+        Vector declared = Vector::Zero(y.size());
+        for (Index i = 0; i < y.size() && noise.deviation > 0; ++i)
+            declared[i] = std::exp(2 * (std::log(noise.deviation) - warp_.log_unit(posterior_.smoothed(i))));
+        const double scale = std::max<double>(posterior_.scale(), *std::min_element(declared.begin(), declared.end()));
+        ReadingNoise readings(x, warped_, nugget(), *tuning_);
+        for (int round = 0; round < tuning_->noise_rounds; ++round) {
+            readings.update(leave_one_out(posterior_), declared);
+            Vector extra = readings.own;
+            for (double& variance : extra) variance = variance / scale - posterior_.noise.value;
+            posterior_.set_inputs(x, extra);
+            factorize(y);
+            posterior_.set_scale(scale);
+        }
+        nuggets_ = readings.local;
+    }
+
+    [[nodiscard]] bool extends_inputs(const Matrix& x) const {
         const Index held = posterior_.size();
-        if (held == 0 || held > x.rows()) return false;
+        if (held == 0 || held > x.rows() || held + block < x.rows()) return false;
         for (Index d = 0; d < x.cols(); ++d)
             if (!std::equal(&x(0, d), &x(0, d) + held, &posterior_.inputs()(0, d))) return false;
         return true;
     }
 
+    const Tuning* tuning_;
     Posterior<AnyKernel> posterior_;
     Warp warp_;
-    Noise noise_;
+    std::optional<std::size_t> trend_;
     Vector warped_;
-    Vector discounts_;  // each row's own noise
-    Index unfitted_ = 0;
+    Vector nuggets_;  // empty unless the output is noisy
 };
 
-}  // namespace sonde
+}  // namespace sonde::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/embedding/embedding.hpp>
+#include <sonde/model/chart.hpp>
 #include <sonde/report/text.hpp>
 
 namespace sonde::detail::report {

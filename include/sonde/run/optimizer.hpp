@@ -200,12 +200,12 @@ std::optional<Trial> Optimizer::ask() {
     const std::lock_guard lock(*mutex_);
     save();
     if (stop_reason() != StopReason::none) return std::nullopt;
-    std::optional<Point> point = proposer_.next(history_);
-    if (!point) {
-        stopping_.use_up();
+    std::optional<detail::Proposal> proposal = proposer_.next(history_);
+    if (!proposal) {
+        stopping_.run_dry(detail::used_up(task_, history_) ? StopReason::used_up : StopReason::no_point_found);
         return std::nullopt;
     }
-    Trial trial{.id = history_.size(), .point = std::move(*point)};
+    Trial trial{.id = history_.size(), .point = std::move(proposal->point), .note = std::move(proposal->note)};
     write({&trial, 1});  // first, so that a trial that was never handed out is not left pending
     apply(trial);
     return trial;

@@ -106,6 +106,10 @@ inline Task checked_task(const Space& space, const Directions& directions, const
     if (!(seconds >= 0)) refuse({"options.time_limit is ", seconds, " s: it must be at least 0"});
     const std::int64_t failures = options.failures_in_a_row.value_or(1);
     require(failures >= 1, "options.failures_in_a_row", failures, "it must be at least 1");
+    if (const std::size_t count = options.noise.deviations.size(); count > 0 && count != directions.each.size()) {
+        refuse({"options.noise has ", count, " deviations: it needs ", directions.each.size(),
+                ", one for each objective"});
+    }
     return {space, directions.each, options.budget, options.seed, options.noise};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/run/options.hpp>
+#include <sonde/strategy/noted_search.hpp>
 #include <sonde/strategy/random_search.hpp>
 
 namespace sonde::detail {
@@ -19,18 +20,30 @@ public:
         if (!backlog_.empty()) backlog_.push_back(event);
     }
 
-    // Empty if the space is used up.
-    std::optional<Point> next(const History& history) {
+    // Empty if no new point can be found.
+    std::optional<Proposal> next(const History& history) {
         if (!backlog_.empty()) replay();
-        if (next_start(history)) return starts_[started_++];
-        const std::optional<Point> point = search_(history);
-        if (point && !point->space().matches(task_.space)) {
+        if (next_start(history)) return Proposal{starts_[started_++]};
+        std::optional<Proposal> proposal = ask_strategy(history);
+        if (proposal && !proposal->point.space().matches(task_.space)) {
             refuse({"options.strategy proposed a point of another space: it must use the task's"});
         }
-        return point && admissible(*point, task_, history) ? point : fresh_point(task_, history);
+        if (proposal && admissible(proposal->point, task_, history)) return proposal;
+        const std::optional<Point> point = fresh_point(task_, history);
+        if (!point) return std::nullopt;
+        return Proposal{*point, std::make_shared<const Note>(Note{.step = Note::Step::replacement})};
     }
 
 private:
+    // Null for a search that keeps its state to itself, and so must be replayed.
+    const NotedSearch* noted() const { return search_.target<NotedSearch>(); }
+
+    std::optional<Proposal> ask_strategy(const History& history) {
+        if (noted()) return noted()->propose(history);
+        const std::optional<Point> point = search_(history);
+        return point ? std::optional(Proposal{*point}) : std::nullopt;
+    }
+
     // Passes over those that have been tried.
     const Point* next_start(const History& history) {
         while (started_ < starts_.size() && !admissible(starts_[started_], task_, history)) ++started_;
@@ -44,7 +57,7 @@ private:
                 const Point* const start = next_start(history);
                 if (start && *start == event.point) {
                     ++started_;
-                } else {
+                } else if (!noted()) {
                     search_(history);
                 }
             }

@@ -8,7 +8,18 @@
 
 namespace sonde {
 
-enum class StopReason { none, budget, target, time_limit, failures, callback, requested, used_up, unknown };
+enum class StopReason {
+    none,
+    budget,
+    target,
+    time_limit,
+    failures,
+    callback,
+    requested,
+    used_up,
+    unknown,
+    no_point_found
+};
 
 inline std::string describe(StopReason reason) {
     switch (reason) {
@@ -30,6 +41,8 @@ inline std::string describe(StopReason reason) {
             return "the space is used up";
         case StopReason::unknown:
             return "unknown, since the run was read from a journal";
+        case StopReason::no_point_found:
+            return "no new point that meets the known constraints was found, though some may exist";
     }
     return "not yet";
 }
@@ -58,8 +71,14 @@ struct Result {
     // What to use when values are noisy: the feasible trial that the model thinks best. Without noise, it is best().
     Recommendation recommended() const {
         const Trial observed = best();
-        if (task.noise.kind == Noise::Kind::absent) return {observed.id, observed.point, observed.value};
+        if (task.noise.kind == Noise::Kind::absent)
+            return {observed.id, observed.point, observed.value, 0, observed.values, {0}};
         return model().leader();
+    }
+
+    // What to use when several objectives are noisy: the front by the model's estimates, in pareto_front()'s order.
+    std::vector<Recommendation> recommended_front() const {
+        return feasible() ? model().front() : std::vector<Recommendation>();
     }
 
     // Fitted afresh by each call, so keep it for many questions.

@@ -25,7 +25,7 @@ public:
     StopReason reason(const History& history) const {
         if (halted_ != StopReason::none) return halted_;
         if (budget_ && history.spent() >= *budget_) return StopReason::budget;
-        if (used_up_) return StopReason::used_up;
+        if (dry_ != StopReason::none) return dry_;
         return time_limit_ && watch_.seconds() >= time_limit_->count() ? StopReason::time_limit : StopReason::none;
     }
     const std::string& message() const { return message_; }
@@ -37,11 +37,12 @@ public:
         message_ = message;
     }
 
-    void use_up() { used_up_ = true; }
+    // There is no point to hand out, for now.
+    void run_dry(StopReason reason) { dry_ = reason; }
 
     // Any event, replayed ones too.
     void notice(const Trial& event) {
-        if (event.abandoned()) used_up_ = false;
+        if (event.abandoned() || (event.added && dry_ == StopReason::no_point_found)) dry_ = StopReason::none;
         const double factor = sign(direction_);
         if (target_ && event.feasible() && factor * event.value <= factor * *target_) halt(StopReason::target);
     }
@@ -60,7 +61,7 @@ private:
     std::optional<std::int64_t> failure_limit_;
     Stopwatch watch_;
     std::int64_t failures_ = 0;
-    bool used_up_ = false;
+    StopReason dry_ = StopReason::none;
     StopReason halted_ = StopReason::none;
     std::string message_;
 };

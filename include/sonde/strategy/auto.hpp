@@ -5,7 +5,7 @@
 #include <sonde/strategy/strategy.hpp>
 
 #if SONDE_DEFINES_ENTRIES
-#include <sonde/strategy/auto/stages.hpp>
+#include <sonde/strategy/auto/search.hpp>
 #endif
 
 namespace sonde {
@@ -23,11 +23,11 @@ Search Auto::start(const Task& task) const {
     if (std::ssize(task.directions) > objective_limit)
         throw UsageError("the run has " + std::to_string(task.directions.size()) + " objectives: Auto serves up to " +
                          std::to_string(objective_limit));
-    if (task.space.size() > constrained_limit && !detail::screenable(task.space))
+    if (task.space.size() > constrained_limit && !detail::separable(task.space))
         throw UsageError("the space has " + std::to_string(task.space.size()) +
                          " parameters: with known constraints or conditions, Auto serves up to " +
                          std::to_string(constrained_limit));
-    return [stages = std::make_shared<detail::Stages>(task)](const History& history) { return (*stages)(history); };
+    return detail::auto_search(task, {});
 }
 #endif
 

@@ -1,9 +1,11 @@
 // Textbook Bayesian optimization: one exact Gaussian process over the whole space, and one acquisition.
 #pragma once
 
+#include <sonde/model/surrogates.hpp>
 #include <sonde/numerics/entry.hpp>
+#include <sonde/strategy/design.hpp>
 #include <sonde/strategy/global.hpp>
-#include <sonde/strategy/opening.hpp>
+#include <sonde/strategy/strategy.hpp>
 
 namespace sonde {
 
@@ -38,43 +40,53 @@ public:
           chart_(chart),
           view_(view),
           acquisition_(bayes.acquisition),
-          models_(bayes.kernel, extent_of(view.inputs->domain()), task_),
-          opening_(chart.domain(), std::min<Index>(chart.domain().dimension() + 3, 12), 0.7, random.stream(0)),
+          models_(prior_of(bayes.kernel, extent_of(view.inputs->domain(), tuning_.length_scale, tuning_),
+                           tuning_.kernel_spread),
+                  1, tuning_),
           random_(random) {}
+    BayesSearch(const BayesSearch&) = delete;
 
     std::optional<Point> operator()(const History& history) {
-        const Index known = std::ssize(observations_.samples);
         observations_.read(history, *view_.inputs, task_);
-        arrivals_ += std::ssize(observations_.samples) - known;
-        Domain domain = chart_.domain();
-        domain.accepts = admits(chart_, task_, history);
-        if (opening_.over(observations_)) models_.update(observations_.all(), std::exchange(arrivals_, 0));
-        const std::optional<Vector> x = opening_.over(observations_) && models_.ready()
-                                            ? best_candidate(history, domain)
-                                            : opening_.next(observations_, domain);
+        replicates_.read(observations_, history);
+        const Domain domain = admitting(chart_, chart_.domain(), task_, history);
+        const Design design(std::min<Index>(domain.dimension() + 3, static_cast<Index>(tuning_.design_most)),
+                            tuning_.bayes_design_spread, random_.stream(0), tuning_);
+        const std::vector<NoiseBelief> noises = replicates_.beliefs(task_, tuning_);
+        Random random = random_.stream(history.size() + 1);
+        const std::optional<Vector> x = observations_.size() < design.size() || noises.empty()
+                                            ? design.point(observations_.size(), domain, random)
+                                            : best_candidate(history, domain, noises, random);
         return x ? std::optional(chart_.point(*x)) : std::nullopt;
     }
 
 private:
-    std::optional<Vector> best_candidate(const History& history, const Domain& domain) {
-        Scorer scorer = models_.scorer(acquisition_, observations_.pending, random_);
+    std::optional<Vector> best_candidate(const History& history, const Domain& domain,
+                                         const std::vector<NoiseBelief>& noises, Random& random) {
+        models_.update(observations_.all(), noises, observations_.samples.size(), tuning_.fit_evaluations);
+        const Beliefs beliefs = models_.beliefs(observations_.pending);
+        const Sample& incumbent = *models_.rows()[static_cast<std::size_t>(models_.best_rows()[0])];
+        const bool samples = acquisition_.samples() && !beliefs.front.empty();
+        Scorer scorer = samples ? beliefs.scorer([](Marginal* objective, bool) { return -objective->mean; })
+                                : beliefs.scorer(acquisition_, {.observations = std::ssize(models_.rows()),
+                                                                .dimension = incumbent.x.size()});
+        if (samples) scorer.sample_with(random);
         if (view_.features) scorer.see_through(view_.features);
         std::vector<Vector> centres;
-        if (std::optional<Vector> centre = chart_.locate(history[models_.leader().id].point))
+        if (std::optional<Vector> centre = chart_.locate(history[incumbent.id].point))
             centres.push_back(std::move(*centre));
-        std::optional<Choice> choice = search_globally(scorer, domain, centres, random_);
-        return choice ? std::optional(std::move(choice->x)) : std::nullopt;
+        return place_of(search_globally(scorer, domain, centres, random));
     }
 
+    const Tuning tuning_;
     Task task_;
     const Chart& chart_;
     View view_;
     AnyAcquisition acquisition_;
     Observations observations_;
+    Replicates replicates_;
     Surrogates models_;
-    Opening opening_;
     Random random_;
-    Index arrivals_ = 0;
 };
 
 }  // namespace detail
@@ -85,7 +97,7 @@ Search Bayes::start(const Task& task) const {
     if (task.space.size() > dimension_limit)
         throw UsageError("the space has " + std::to_string(task.space.size()) + " parameters: Bayes serves up to " +
                          std::to_string(dimension_limit) + ", so use Rembo or the default strategy");
-    const auto chart = std::make_shared<WholeSpace>(task.space);
+    const auto chart = std::make_shared<detail::WholeSpace>(task.space);
     const auto search =
         std::make_shared<detail::BayesSearch>(*this, task, *chart, detail::View{chart.get(), {}}, Random(task.seed));
     return [chart, search](const History& history) { return (*search)(history); };

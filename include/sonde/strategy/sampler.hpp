@@ -91,18 +91,18 @@ private:
 
     // Where a step of the walk aims. Each kind of move keeps something that a rule may ask for.
     std::vector<double> aim(std::vector<double> values) {
-        enum class Move { redraw, swap, shift, difference, count };
-        const auto move = static_cast<Move>(random_.below(static_cast<std::int64_t>(Move::count)));
+        enum class Way { redraw, swap, shift, difference, count };
+        const auto move = static_cast<Way>(random_.below(static_cast<std::int64_t>(Way::count)));
         const auto value = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
         const std::int64_t one = random_.below(space_.size());
         const std::int64_t other = random_.below(space_.size());
-        if (move == Move::swap && one != other) {  // keeps the set of values
+        if (move == Way::swap && one != other) {  // keeps the set of values
             std::swap(value(one), value(other));
-        } else if (move == Move::shift) {  // keeps the sum or the difference of two
+        } else if (move == Way::shift) {  // keeps the sum or the difference of two
             const double change = space_[one].from_unit(random_.uniform()) - value(one);
             value(one) += change;
             if (other != one) value(other) += coin(random_) ? change : -change;
-        } else if (move == Move::difference && history_.size() > 1) {  // keeps any linear equation of the history
+        } else if (move == Way::difference && history_.size() > 1) {  // keeps any linear equation of the history
             const Point& from = any_tried();
             const Point& to = any_tried();
             for (std::int64_t i = 0; i < space_.size(); ++i) value(i) += to[i] - from[i];

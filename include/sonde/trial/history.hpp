@@ -21,13 +21,16 @@ public:
     const Trial& operator[](std::int64_t id) const { return trials_[static_cast<std::size_t>(id)]; }
 
     // Whether a trial that was not abandoned has this point.
-    bool contains(const Point& point) const {
+    bool contains(const Point& point) const { return find(point) != nullptr; }
+
+    // Such a trial, or null.
+    const Trial* find(const Point& point) const {
         const std::uint64_t fingerprint = point.fingerprint();
         for (auto entry = ids_.find(fingerprint); entry != ids_.end() && entry->first == fingerprint; ++entry) {
             const Trial& trial = (*this)[entry->second];
-            if (!trial.abandoned() && trial.point == point) return true;
+            if (!trial.abandoned() && trial.point == point) return &trial;
         }
-        return false;
+        return nullptr;
     }
 
     // Whether the trial is pending, and not so often overtaken by later ones that it may never come.
@@ -63,6 +66,10 @@ public:
             pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), id));
             trials_[static_cast<std::size_t>(id)] = std::move(event);
         }
+    }
+
+    void annotate(std::int64_t id, std::shared_ptr<const Note> note) {
+        trials_.at(static_cast<std::size_t>(id)).note = std::move(note);
     }
 
 private:

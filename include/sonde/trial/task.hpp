@@ -17,7 +17,8 @@ struct Noise {
     enum class Kind { inferred, absent, present, known };
 
     Kind kind = Kind::inferred;
-    double deviation = 0;  // if known, in the objective's units
+    double deviation = 0;              // if known, of the first objective, in its units
+    std::vector<double> deviations{};  // if known for each objective; the first is `deviation`
 
     static Noise inferred() { return {}; }
     static Noise absent() { return {.kind = Kind::absent}; }
@@ -28,6 +29,19 @@ struct Noise {
                             ": it must be finite and above 0; for none, use Noise::absent()"});
         }
         return {.kind = Kind::known, .deviation = standard_deviation};
+    }
+
+    // One for each objective, where 0 means that it is exact.
+    static Noise known(std::vector<double> standard_deviations) {
+        double largest = 0;
+        for (const double one : standard_deviations)
+            if (one != 0) largest = (std::max)(largest, known(one).deviation);
+        known(largest);
+        return {Kind::known, standard_deviations.front(), std::move(standard_deviations)};
+    }
+    static Noise known(std::initializer_list<double> standard_deviations) {
+        if (standard_deviations.size() == 1) return known(*standard_deviations.begin());
+        return known(std::vector<double>(standard_deviations));
     }
 
     // Only then is a point worth evaluating twice.

@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <sonde/space/point.hpp>
+#include <sonde/trial/note.hpp>
 
 namespace sonde {
 
@@ -23,7 +24,8 @@ struct Trial {
     std::vector<double> constraints{};
     std::string error{};  // why it failed
     Status status = Status::pending;
-    bool added = false;  // an earlier result, which cost no budget
+    bool added = false;                  // an earlier result, which cost no budget
+    std::shared_ptr<const Note> note{};  // how the default search chose the point; null for any other
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }

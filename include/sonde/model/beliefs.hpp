@@ -1,0 +1,52 @@
+// All that a step knows of the model. Tests fill it with formulas.
+#pragma once
+
+#include <memory>
+#include <sonde/acquisition/scorer.hpp>
+
+namespace sonde::detail {
+
+// Expected improvement that counts only what exceeds a margin.
+struct ImprovementBeyond {
+    double margin = 0;
+
+    Merit operator()(Belief belief) const {
+        belief.gain -= margin;
+        return ExpectedImprovement{}(belief);
+    }
+};
+
+// In the model's units: the readings of each output span [0, 1], and every objective is minimized. Pending trials are
+// taken to come out as predicted.
+struct Beliefs {
+    // A point is feasible where the output is at most `level`.
+    struct Limit {
+        std::shared_ptr<const Predictor> output;
+        double level = 0;
+    };
+
+    std::vector<std::shared_ptr<const Predictor>> objectives{};
+    std::vector<Limit> limits{};               // the measured constraints, and not failing
+    std::vector<std::vector<double>> front{};  // the objectives of the best feasible points; empty if there is none
+    std::vector<Vector> incumbents{};          // the trials among those, or else the nearest to feasible
+    std::vector<double>
+        tie_gaps{};       // for each objective: if trials tie at its best, how much worse the next reading is
+    double noise = 0;     // the deviation of the first objective's readings at the first incumbent
+    double log_unit = 0;  // the logarithm of what one unit of that objective is to the user there
+
+    // With no worth, it looks for a feasible point. The beliefs must outlive it.
+    [[nodiscard]] Scorer scorer(Worth worth) const {
+        std::vector<const Predictor*> valued;
+        for (std::size_t k = 0; k < objectives.size() && worth; ++k) valued.push_back(objectives[k].get());
+        Scorer made(std::move(valued), std::move(worth));
+        for (const Limit& limit : limits) made.require(*limit.output, limit.level);
+        return made;
+    }
+
+    // For one objective. `context` has the counts that the acquisition is told.
+    [[nodiscard]] Scorer scorer(const AnyAcquisition& acquisition, const Belief& context = {}) const {
+        return scorer(front.empty() ? Worth() : improvement_worth(acquisition, front[0][0], context));
+    }
+};
+
+}  // namespace sonde::detail

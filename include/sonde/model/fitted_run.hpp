@@ -1,0 +1,116 @@
+// The model of a run, fitted to the trials of a result.
+#pragma once
+
+#include <sonde/model/run_model.hpp>
+
+namespace sonde::detail {
+
+class FittedRun {
+public:
+    FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit) : model_(task, {}) {
+        constexpr Index many_axes = 32;
+        renumber(trials);
+        model_.read(history_);
+        if (model_.noises().empty()) throw std::runtime_error("there is no model: no trial has succeeded");
+        if (model_.layout() == nullptr) parameters_ = first_axes(task.space.size());
+        for (const IndexRange& axis : model_.layout() != nullptr ? model_.layout()->axes : Ranges())
+            parameters_.push_back(axis.first);
+        fit(domain().dimension() > many_axes ? row_limit / 2 : row_limit);
+    }
+
+    [[nodiscard]] const Task& task() const { return model_.task(); }
+    [[nodiscard]] const Tuning& tuning() const { return model_.tuning(); }
+    [[nodiscard]] const Surrogates& models() const { return *models_; }
+    [[nodiscard]] const Domain& domain() const { return model_.domain(); }
+    [[nodiscard]] const Observations& observations() const { return model_.observations(); }
+    // The first of each axis.
+    [[nodiscard]] const std::vector<std::int64_t>& parameters() const { return parameters_; }
+    [[nodiscard]] bool has_blocks() const {
+        return model_.layout() != nullptr && total_size(model_.layout()->axes) > std::ssize(parameters_);
+    }
+
+    [[nodiscard]] const Trial& trial(const Sample& sample) const { return history_[sample.id]; }
+    [[nodiscard]] std::int64_t id(const Sample& sample) const { return ids_[static_cast<std::size_t>(sample.id)]; }
+
+    // A done trial at this point, or null. Telling points of a large box apart takes a pass over their parameters.
+    [[nodiscard]] const Trial* find(const Point& point) const {
+        const Trial* found = point.space().large_box() ? nullptr : history_.find(point);
+        return found != nullptr && found->done() ? found : nullptr;
+    }
+
+    // That an output's readings differ from its true values.
+    [[nodiscard]] double noise_chance(std::size_t k) const {
+        return models()[k].noise.modelled() ? models()[k].noise.chance : 0;
+    }
+
+    // In warped units. The part of the nugget that is not noise is the output's own, so it counts as uncertainty.
+    [[nodiscard]] Prediction predict(std::size_t k, const std::vector<Point>& points) const {
+        Matrix x = Matrix::Zero(padded(std::ssize(points)), domain().dimension());
+        for (Index i = 0; const Point& point : points) {
+            if (!point.space().matches(task().space)) refuse({"the point is from another space than the model's"});
+            const Vector located = *model_.chart().locate(point);
+            for (Index d = 0; d < x.cols(); ++d) x(i, d) = located[d];
+            ++i;
+        }
+        Prediction prediction{Vector(x.rows()), Vector(x.rows())};
+        if (x.rows() > 0) models()[k].predict(x, prediction.mean.data(), prediction.variance.data());
+        for (double& variance : prediction.variance) variance += (1 - noise_chance(k)) * models()[k].nugget();
+        return prediction;
+    }
+
+private:
+    // A result may lack some trials of its run, and a history may not.
+    void renumber(const std::vector<Trial>& trials) {
+        std::unordered_map<std::int64_t, std::int64_t> renumbered;
+        for (Trial trial : trials) {
+            if (!trial.done() && !trial.failed()) continue;
+            if (trial.note && trial.note->probe) {
+                Note note = *trial.note;
+                const auto base = renumbered.find(note.probe->base);
+                note.probe->base = base == renumbered.end() ? -1 : base->second;
+                trial.note = std::make_shared<const Note>(std::move(note));
+            }
+            ids_.push_back(trial.id);
+            trial.id = renumbered[ids_.back()] = history_.size();
+            trial.added = true;
+            history_.record(std::move(trial));
+        }
+    }
+
+    // Where replicates have not settled whether there is noise, a second fit takes it for granted, and stands for each
+    // output in which it finds some. With no replicate at all, the first fit must have left something unexplained,
+    // unless there could be none. To a model of blocks, the effects that it can't see look like noise.
+    void fit(std::size_t row_limit) {
+        const auto fitted = [&](const std::vector<NoiseBelief>& noises) {
+            Note unused;
+            return model_.global(*model_.best(), noises, row_limit, true, unused);
+        };
+        const auto sizeable = [&](const Surrogate& output) {
+            return !output.warp().flat() && std::sqrt(output.nugget()) >= tuning().reported_nugget;
+        };
+        std::vector<NoiseBelief> noises = model_.noises();
+        models_ = fitted(noises);
+        for (std::size_t k = 0; k < noises.size(); ++k) {
+            const bool suspect = noises[k].chance != NoiseBelief::untested || !model_.repeatable() ||
+                                 (sizeable(models()[k]) && !has_blocks());
+            noises[k].assumed = !noises[k].certain() && noises[k].chance >= tuning().reported_chance && suspect;
+        }
+        while (std::any_of(noises.begin(), noises.end(), std::mem_fn(&NoiseBelief::assumed))) {
+            Surrogates assuming = fitted(noises);
+            bool refuted = false;
+            for (std::size_t k = 0; k < noises.size(); ++k)
+                if (!sizeable(assuming[k])) refuted = std::exchange(noises[k].assumed, false) || refuted;
+            if (refuted) continue;
+            models_ = std::move(assuming);
+            return;
+        }
+    }
+
+    History history_;
+    std::vector<std::int64_t> ids_;  // in the result
+    RunModel model_;
+    std::optional<Surrogates> models_;
+    std::vector<std::int64_t> parameters_;
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,118 @@
+// Whether each output is noisy. Noise and roughness look alike to a model, but only noise changes a repeated reading.
+#pragma once
+
+#include <sonde/model/observations.hpp>
+#include <sonde/tuning/tuning.hpp>
+
+namespace sonde::detail {
+
+struct NoiseBelief {
+    static constexpr double untested = 0.5;
+
+    double chance = untested;  // that what the model can't explain is noise, and not the output's own roughness
+    double deviation = 0;      // if the user gave it, in the output's units
+    bool assumed = false;      // a fit is to take noise for granted, so as to show what follows if there is some
+
+    [[nodiscard]] bool certain() const { return chance == 1; }
+    [[nodiscard]] bool modelled() const { return certain() || assumed; }
+};
+
+// Pairs of trials at practically one point, whoever chose them.
+class Replicates {
+public:
+    // Points closer than about this, in the unit cube, are replicates. A replicate step moves by far less.
+    static constexpr double resolution = 1e-7;
+
+    void read(const Observations& observations, const History& history) {
+        constexpr std::size_t scale_samples = 16, latest_pairs = 64;
+        for (; seen_ < observations.samples.size(); ++seen_) {
+            const Sample& sample = observations.samples[seen_];
+            if (sample.failed()) continue;
+            if (first_.size() < scale_samples) first_.push_back(&sample);
+            const Note* note = history[sample.id].note.get();
+            const Note::Step step = note != nullptr ? note->step : Note::Step::design;
+            // A probe differs from its base in parameters that the chart may not show.
+            if (step == Note::Step::probe) continue;
+            const Sample* twin = std::exchange(cells_[cell_of(sample.x, resolution)], &sample);
+            // Local steps close in on a jump from both sides, and such a pair differs without any noise.
+            if (twin != nullptr && step != Note::Step::local) pairs_.emplace_back(twin, &sample);
+            if (pairs_.size() > latest_pairs) pairs_.erase(pairs_.begin());
+        }
+    }
+
+    [[nodiscard]] double count() const { return static_cast<double>(pairs_.size()); }
+
+    // How many pairs have a reading of the first objective like this sample's.
+    [[nodiscard]] double like(const Sample& sample) const {
+        double count = 0;
+        for (const auto& [a, b] : pairs_)
+            count += a->outputs[0] == sample.outputs[0] || b->outputs[0] == sample.outputs[0] ? 1 : 0;
+        return count;
+    }
+
+    // One for each output; none until a trial is done. What the user declares stands.
+    [[nodiscard]] std::vector<NoiseBelief> beliefs(const Task& task, const Tuning& tuning) const {
+        std::vector<NoiseBelief> all;
+        for (std::size_t k = 0; !first_.empty() && k < first_[0]->outputs.size(); ++k) {
+            const std::optional<NoiseBelief> given = declared(task, k);
+            all.push_back(given ? *given : inferred(k, task.directions.size(), tuning));
+        }
+        return all;
+    }
+
+private:
+    static std::optional<NoiseBelief> declared(const Task& task, std::size_t k) {
+        const Noise& noise = task.noise;
+        if (noise.kind == Noise::Kind::absent) return NoiseBelief{0};
+        if (noise.kind == Noise::Kind::present && k < task.directions.size()) return NoiseBelief{1};
+        if (noise.kind != Noise::Kind::known || (k > 0 && k >= noise.deviations.size())) return std::nullopt;
+        const double deviation = k == 0 ? noise.deviation : noise.deviations[k];
+        return NoiseBelief{deviation > 0 ? 1.0 : 0.0, deviation};
+    }
+
+    // A pair that differs by more than any slope explains shows noise, and one that differs in its last digits shows
+    // none. An exact tie says little, since readings that are rounded or capped often tie under noise too, and the
+    // less for a reading that is common anyway.
+    // Readings are halved, so that no difference overflows.
+    [[nodiscard]] NoiseBelief inferred(std::size_t k, std::size_t objectives, const Tuning& tuning) const {
+        constexpr double steepest = 1e3, rounding = 1e-13;
+        constexpr double least_noise = 1e-3, least_odds = 1e-4;  // of a typical change; and what one pair can show
+        double odds = 1;
+        int differing = 0, agreeing = 0;
+        for (const auto& [a, b] : pairs_) {
+            const double value = a->outputs[k] / 2, change = std::abs(value - b->outputs[k] / 2);
+            const double reach = steepest * std::sqrt(squared_distance(a->x, b->x));
+            if (change == 0) {
+                odds *= tuning.tie_odds + (k < objectives ? tuning.common_tie_odds * share_with(k, a->outputs[k]) : 0);
+            } else if (change > reach * typical_change(k, value) + rounding * std::abs(value)) {
+                ++differing;
+            } else {
+                ++agreeing;
+                odds *=
+                    std::clamp(change / typical_change(k, first_[0]->outputs[k] / 2) / least_noise, least_odds, 1.0);
+            }
+        }
+        return {differing > 0 && differing >= agreeing ? 1 : odds / (1 + odds)};
+    }
+
+    [[nodiscard]] double share_with(std::size_t k, double value) const {
+        double count = 0;
+        for (const Sample* sample : first_) count += sample->outputs[k] == value ? 1 : 0;
+        return count / static_cast<double>(first_.size());
+    }
+
+    // The median distance of the first readings from `value`.
+    [[nodiscard]] double typical_change(std::size_t k, double value) const {
+        std::vector<double> changes;
+        for (const Sample* sample : first_) changes.push_back(std::abs(sample->outputs[k] / 2 - value));
+        std::sort(changes.begin(), changes.end());
+        return changes[changes.size() / 2];
+    }
+
+    Samples first_;
+    std::unordered_map<std::uint64_t, const Sample*> cells_;  // the latest sample in each
+    std::vector<std::pair<const Sample*, const Sample*>> pairs_;
+    std::size_t seen_ = 0;
+};
+
+}  // namespace sonde::detail

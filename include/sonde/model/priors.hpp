@@ -1,0 +1,70 @@
+// What a model believes of an output before it has seen any: its kernel and the typical sizes.
+#pragma once
+
+#include <sonde/acquisition/domain.hpp>
+#include <sonde/gp/additive.hpp>
+#include <sonde/gp/any_kernel.hpp>
+#include <sonde/gp/combined.hpp>
+#include <sonde/gp/quadratic.hpp>
+#include <sonde/gp/rational_quadratic.hpp>
+#include <sonde/tuning/tuning.hpp>
+
+namespace sonde::detail {
+
+struct Prior {
+    AnyKernel kernel;                    // adapted to its domain
+    std::optional<std::size_t> trend{};  // which hyperparameter is the variance of a quadratic trend
+};
+
+// Distances in a cube grow as the root of its dimension, so length scales do too (Hvarfner et al., ICML 2024).
+inline Extent extent_of(const Domain& domain, double length_scale, const Tuning& tuning) {
+    Extent extent{Vector(domain.dimension()), 1, {}};
+    double free = 0;
+    for (Index d = 0; d < domain.dimension(); ++d) free += domain.box.high[d] > domain.box.low[d] ? 1 : 0;
+    for (Index d = 0; d < domain.dimension(); ++d) {
+        extent.lengths[d] =
+            (domain.unordered(d) ? tuning.label_length_scale : length_scale) * std::sqrt(std::max<double>(free, 1));
+        if (!domain.unordered(d)) continue;
+        extent.unordered.resize(domain.discrete.size());
+        extent.unordered[static_cast<std::size_t>(d)] = 1;
+    }
+    return extent;
+}
+
+// Gives each hyperparameter that has none a log-normal prior.
+inline Prior prior_of(AnyKernel kernel, const Extent& extent, double spread) {
+    kernel.adapt(extent);
+    for (Hyperparameter* one : kernel.hyperparameters()) {
+        if (!one->fixed) one->value = one->typical;
+        if (one->spread == 0) one->spread = spread;
+    }
+    return {std::move(kernel)};
+}
+
+template <class Detail>
+Prior with_trend(const Detail& detail, const Extent& extent, double spread) {
+    Prior prior = prior_of(detail + Quadratic{}, extent, spread);
+    prior.trend = prior.kernel.hyperparameters().size() - Quadratic{}.hyperparameters().size();
+    return prior;
+}
+
+// Detail, each parameter's own effect, and an overall bowl: the fit weighs them.
+inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy) {
+    Matern52 detail;
+    detail.variance.fix(1);
+    return with_trend(detail + Additive{},
+                      extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning),
+                      noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread);
+}
+
+// Near an optimum most objectives are smooth, and nearly quadratic.
+inline Prior local_prior(const Domain& domain, const Tuning& tuning) {
+    RationalQuadratic detail;
+    detail.variance.fix(1);
+    Extent extent = extent_of(domain, tuning.length_scale, tuning);
+    for (Index d = 0; d < domain.dimension(); ++d)
+        if (!domain.unordered(d)) extent.lengths[d] = tuning.local_length_scale;
+    return with_trend(detail, extent, tuning.kernel_spread);
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,51 @@
+// What one ask knows. The global model is fitted only if some step needs it, and then once.
+#pragma once
+
+#include <sonde/model/run_model.hpp>
+#include <sonde/strategy/global.hpp>
+
+namespace sonde::detail {
+
+class Situation {
+public:
+    Situation(RunModel& run, const History& shown)
+        : model(run),
+          history(shown),
+          task(run.task()),
+          tuning(run.tuning()),
+          domain(admitting(run.chart(), run.domain(), task, history)),
+          random(Random(task.seed).stream(-4).stream(history.size())) {}
+
+    RunModel& model;
+    const History& history;
+    const Task& task;
+    const Tuning& tuning;
+    const Domain domain;  // it accepts only new points
+    Random random;
+    Note note;
+
+    const Surrogates& surrogates() {
+        if (surrogates_) return *surrogates_;
+        // Each part of a front gets its turn at being modelled closely.
+        const std::deque<Sample>& samples = model.observations().samples;
+        const Sample& drawn = samples[static_cast<std::size_t>(random.below(std::ssize(samples)))];
+        const Sample& focus = task.directions.size() > 1 && !drawn.failed() ? drawn : *model.best();
+        return surrogates_.emplace(
+            model.global(focus, model.noises(), static_cast<std::size_t>(tuning.global_rows), false, note));
+    }
+
+    const Beliefs& beliefs() {
+        return beliefs_ ? *beliefs_ : beliefs_.emplace(surrogates().beliefs(model.observations().pending));
+    }
+
+    // The deviation of an output's readings near the incumbent, in its own units. It is 0 unless noise is certain.
+    double noise(std::size_t k) {
+        return model.noises()[k].certain() ? surrogates()[k].noise_at(surrogates().best_rows()[0]) : 0;
+    }
+
+private:
+    std::optional<Surrogates> surrogates_;
+    std::optional<Beliefs> beliefs_;
+};
+
+}  // namespace sonde::detail

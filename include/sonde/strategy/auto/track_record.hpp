@@ -1,0 +1,147 @@
+// How each kind of step has fared, read from a history and its notes.
+#pragma once
+
+#include <array>
+#include <sonde/model/observations.hpp>
+#include <sonde/tuning/tuning.hpp>
+
+namespace sonde::detail {
+
+template <class Value>
+struct ByStep {
+    std::array<Value, static_cast<std::size_t>(Note::Step::replacement) + 1> all{};
+
+    Value& operator[](Note::Step step) { return all[static_cast<std::size_t>(step)]; }
+    const Value& operator[](Note::Step step) const { return all[static_cast<std::size_t>(step)]; }
+};
+
+struct Standing {
+    std::int64_t asked = 0;
+    std::int64_t waited = 1;  // trials since it was last asked, or since the initial design, counted from 1
+    bool pending = false;
+    double misses = 0;   // trials in a row that made no progress
+    double promise = 1;  // its latest expected improvement, as a share of the scale
+};
+
+struct Standings : ByStep<Standing> {
+    double stall = 0;        // trials since the last clear progress
+    double log_scale = 0;    // the logarithm of how far a good one of the first values is above the best so far
+    std::int64_t given = 0;  // trials that came before the search's first
+};
+
+class TrackRecord {
+public:
+    // Costs O(1) a new trial.
+    Standings read(const History& history, const Task& task, const Tuning& tuning) {
+        for (; size_ < history.size(); ++size_) notice_ask(history[size_].note.get());
+        for (; finished_ < history.finished().size(); ++finished_) {
+            const Trial& trial = history[history.finished()[finished_]];
+            notice_result(sample_of(trial, task.directions), trial.note.get(), task.directions.size(), tuning);
+        }
+        ByStep<const Note*> pending;
+        for (const std::int64_t id : history.pending())
+            if (const Note* note = history[id].note.get(); note != nullptr && history.expected(id))
+                pending[note->step] = note;
+
+        Standings standings{{}, stall_, log_scale(), given_};
+        for (std::size_t i = 0; i < standings.all.size(); ++i) {
+            const Kind& kind = kinds_.all[i];
+            // Each pending step leaves less for the next of its kind.
+            const double log_gain =
+                pending.all[i] != nullptr ? pending.all[i]->log_gain.value_or(kind.log_gain) : kind.log_gain;
+            standings.all[i] = {kind.asked, size_ - std::max<std::int64_t>(kind.last, opened_),
+                                pending.all[i] != nullptr, kind.misses,
+                                std::exp(std::min<double>(log_gain - standings.log_scale, 0))};
+        }
+        return standings;
+    }
+
+private:
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    struct Kind {
+        std::int64_t asked = 0;
+        std::int64_t last = -1;
+        double misses = 0;
+        double log_gain = infinity;
+    };
+
+    static double log_difference(double high, double low) { return std::log(std::min<double>(high - low, 1e308)); }
+
+    [[nodiscard]] double log_scale() const {
+        for (std::size_t i = (first_.size() + 1) / 4; i < first_.size(); ++i)
+            if (first_[i] > least_) return log_difference(first_[i], least_);
+        return 0;
+    }
+
+    void notice_ask(const Note* note) {
+        if (note == nullptr && given_ == size_) opened_ = given_++;
+        if (note == nullptr) return;
+        if (note->step == Note::Step::design) opened_ = size_;
+        ++kinds_[note->step].asked;
+        kinds_[note->step].last = size_;
+    }
+
+    // Last digits are progress only for a local step. Anything more is clear progress.
+    void notice_result(Sample sample, const Note* note, std::size_t objectives, const Tuning& tuning) {
+        constexpr std::size_t scale_trials = 8;
+        const bool local = note != nullptr && note->step == Note::Step::local;
+        bool progress = false, clear = false;
+        if (!sample.failed()) {
+            const double value = sample.outputs[0];
+            if (first_.size() < scale_trials && !local)
+                first_.insert(std::upper_bound(first_.begin(), first_.end(), value), value);
+            // A tie teaches a model nothing of where to go.
+            if (value == least_ && objectives == 1) stall_ += tuning.tie_stall;
+            sample.outputs.resize(objectives);
+            clear = progress = extends_front(sample.outputs, sample.violation);
+            if (progress && objectives == 1) clear = notice_best(value, local, tuning);
+        }
+        stall_ = clear || note == nullptr ? 0 : stall_ + 1;
+        if (note == nullptr) return;
+        Kind& kind = kinds_[note->step];
+        kind.misses = (local ? progress : clear) ? 0 : kind.misses + 1;
+        // One poor fit can promise nothing, so a promise falls by stages.
+        const double least = std::min<double>(kind.log_gain, log_scale()) - std::log(tuning.promise_fall);
+        if (note->log_gain) kind.log_gain = std::max<double>(*note->log_gain, least);
+    }
+
+    // Whether the trial is nearer to feasible than any before, or as near and not dominated.
+    bool extends_front(const std::vector<double>& values, double violation) {
+        if (violation > violation_) return false;
+        if (violation < violation_) front_.clear();
+        violation_ = violation;
+        const auto covers = [](const std::vector<double>& a, const std::vector<double>& b) {
+            return std::equal(a.begin(), a.end(), b.begin(), std::less_equal<>());
+        };
+        if (std::any_of(front_.begin(), front_.end(), [&](const auto& other) { return covers(other, values); }))
+            return false;
+        std::erase_if(front_, [&](const auto& other) { return covers(values, other); });
+        front_.push_back(values);
+        return true;
+    }
+
+    // Returns whether the gain is clear. Another kind's best may lie in a basin that local steps have yet to refine.
+    bool notice_best(double value, bool local, const Tuning& tuning) {
+        const double log_gain = value < least_ ? log_difference(least_, value) : infinity;
+        least_ = value;
+        const bool clear = log_gain > log_scale() + std::log(tuning.least_progress);
+        if (local) return clear;
+        Kind& refiner = kinds_[Note::Step::local];
+        refiner.log_gain = std::max<double>(refiner.log_gain, log_gain);
+        if (clear) refiner.misses = 0;
+        return clear;
+    }
+
+    ByStep<Kind> kinds_;
+    std::vector<double> first_;               // values of the first objective, in order of size
+    std::vector<std::vector<double>> front_;  // of the trials with the least violation
+    double violation_ = infinity;
+    double least_ = infinity;  // with one objective, the incumbent's value
+    double stall_ = 0;
+    std::int64_t size_ = 0, given_ = 0;
+    std::int64_t opened_ = -1;  // the last trial that was given, or of the initial design
+    std::size_t finished_ = 0;
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,38 @@
+// What the default search saves with each ask, so that its next step needs no replay of the earlier ones.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace sonde {
+
+struct Note {
+    // The kind of step that chose the point. A `replacement` is a random point in place of an unusable proposal.
+    enum class Step { design, probe, replicate, global, local, flank, mutation, uniform, replacement };
+
+    // The trial is trial `base` with the parameters before `cut` moved, in one round of screening.
+    struct Probe {
+        std::int64_t round = 0;
+        std::int64_t base = 0;
+        std::int64_t cut = 0;
+    };
+
+    Step step = Step::design;
+    std::optional<Probe> probe{};
+    std::optional<double> log_gain{};  // the logarithm of a local step's expected improvement, in the objective's units
+
+    // Where the next fits start. Each is empty if the step didn't change it.
+    std::vector<double> global_fit{};
+    std::vector<double> local_fit{};
+    std::vector<double> frame{};
+};
+
+namespace detail {
+
+// Three decimals keep a journal's lines short.
+inline double noted_logarithm(double logarithm) { return std::round(1e3 * logarithm) / 1e3; }
+
+}  // namespace detail
+}  // namespace sonde

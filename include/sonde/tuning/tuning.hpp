@@ -1,0 +1,160 @@
+// Every number of the searches and their model that was chosen by measurement, and what it trades.
+#pragma once
+
+#include <array>
+
+namespace sonde::detail {
+
+// Lengths are shares of a parameter's range, and a spread is the width of a prior on a logarithm. The benchmark
+// switches each mechanism off through one of these: see tests/benchmarks/search/ablations.hpp.
+struct Tuning {
+    // The initial design. More points see more basins, and put off the first use of the model.
+    double design_base = 3;
+    double design_per_axis = 0.8;
+    double design_most = 12;
+    double design_spread = 0.5;        // of each range, around its centre: wider finds walls, narrower a bowl's shape
+    double bayes_design_spread = 0.7;  // the same for Bayes and Rembo, whose kernels have no bowl
+    double design_tries = 4;           // hypercubes drawn, of which the most even is used
+    double design_probe_credit = 0.5;  // how many design points, for each axis, the probes stand in for
+
+    // Screening. Probes are lost where every parameter matters, and save most of the run where few do.
+    double screening_least = 10;        // up to so many parameters, a model finds the idle ones as quickly
+    double screening_patience = 8;      // the most splits spent on learning that few are idle
+    double screening_jitter = 0.05;     // of the first base from the centre
+    double screening_move = 0.25;       // in the first round: further shows more effects, and more plateaus
+    double recheck_move = 0.6;          // the furthest in later rounds, which reaches the bounds
+    double idle_effect = 0.03;          // of the largest effect: smaller ones are noise, or can wait
+    double sparse_idle_share = 0.25;    // of the splits: with fewer idle halves, every parameter is searched
+    double sparse_most_share = 0.34;    // of the parameters: if more matter, leaving out the rest doesn't pay
+    double sparse_most = 24;            // the same as a count, past which splitting stops
+    double hidden_factor = 3;           // how many times more are suspected after each late discovery
+    double trials_per_found = 20;       // of the budget, kept back for each parameter that is found
+    double recheck_significance = 4.5;  // deviations of the noise by which a later round must differ to go on
+    double most_axes = 512;             // of one model; its time grows with them
+    double trials_per_block = 6;        // fewer gives more blocks, which reach further and are slower to learn
+
+    // The kernel's priors. Longer scales and narrower spreads trust smoothness sooner, and overlook more detail.
+    double length_scale = 0.2;  // times the root of the dimension
+    double label_length_scale = 0.8;
+    double kernel_spread = 0.7;
+    double noisy_length_scale = 0.3;  // under noise, most detail is an illusion
+    double noisy_kernel_spread = 0.55;
+    double local_length_scale = 0.55;  // of the frame's diameter
+    double exact_nugget = 1e-8;        // of the kernel's variance: smaller converges finer, larger forgives roughness
+    double exact_nugget_spread = 8;
+    double noisy_nugget = 0.1;
+    double noisy_nugget_spread = 2;
+
+    // The warp's priors. A freer warp fits more shapes, and is more often misled by a few readings.
+    double warp_offset = 0.33;
+    double warp_offset_spread = 4;
+    double warp_bend = 1.6;
+    double warp_bend_spread = 0.5;
+    double square_log_odds = -2;
+    double noisy_warp_offset = 5;  // nearer to straight, since a logarithm magnifies the noise of the best readings
+    double noisy_warp_offset_spread = 2.5;
+    double front_warp_spread = 0.1;  // several objectives stay straight unless they must not, as a hypervolume is
+
+    // Fitting. Each trades the model's quality for time.
+    double refit_growth = 0.1;  // of the rows
+    double fit_evaluations = 30;
+    double local_fit_evaluations = 20;
+    double cold_fit_effort = 3;  // times as many, with no earlier fit to start from
+    double global_rows = 256;
+    double merge_distance = 0.004;  // exact samples this close count as one in the global model
+    double local_rows = 128;
+    double local_rows_base = 4;  // with the next two, nearly twice the coefficients of a quadratic
+    double local_rows_per_axis = 5;
+    double local_rows_per_pair = 0.85;
+
+    // Noise.
+    double tie_odds = 0.3;            // what an exact tie does to the odds of noise: higher spends more replicates
+    double common_tie_odds = 0.55;    // added to that, times the share of an objective's readings with the same value
+    double noise_neighbours = 12;     // fewer follow the noise's changes more closely, and its luck too
+    double noise_prior_readings = 4;  // the weight of the overall noise among those neighbours
+    double noise_rounds = 3;
+    double outlier_deviations = 3;   // past so many, a reading counts for less
+    double feasible_deviations = 2;  // the margin to a noisy constraint: wider is safer, and costs value
+    double failure_level = 0.4;      // of a model of 0 for done and 1 for failed: lower keeps further off
+    double failure_reach =
+        3;  // global steps shun points whose squared distance to a failure is under so many times that to a success
+
+    // The recommendation under noise.
+    double reported_chance = 0.1;   // less likely noise is reported as none
+    double reported_nugget = 1e-3;  // and so is unproven noise below this share of the range
+    double flatness_weight = 3;     // in deviations: what good surroundings are worth, against a lower estimate
+    double flatness_reach = 0.1;
+    double check_neighbours = 8;   // whose disagreement with the model is added to the deviation
+    double least_deviation = 0.2;  // as a share of the noise; with the next, set so that 9 intervals in 10 cover
+    double widening = 1.3;
+
+    // Global steps.
+    double wall_margin = 0.2;            // most keep this far from the walls: it pays where optima lie inside
+    double anywhere_period = 4;          // one in so many may go anywhere
+    double near_incumbent = 0.15;        // but any may come this near the incumbent, or a user's start
+    double started_anywhere_period = 8;  // after a user's start, one in so many leaves its surroundings
+    double spent_promise = 1e-5;         // below this, the incumbent's basin has only its last digits to give
+    double spent_margin = 0.02;          // of the range: the improvement that is then sought elsewhere
+    double tie_margin = 0.8;             // of the step up from a tied incumbent: lower re-samples its plateau
+    double pending_distance = 0.006;     // kept from pending trials
+    double flank_rise = 6;               // in deviations of the noise: higher locates a bowl better, if it is one
+    double flank_noise = 0.003;          // of the first values' spread: with less noise, local steps serve
+    double reference_margin = 1.5;       // of the front's extent: higher favours its ends over its middle
+
+    // Local steps.
+    double trust_radius = 0.8;            // of the frame's radius
+    double frame_radius_quantile = 0.45;  // of the local rows' distances
+    double frame_rate = 0.15;             // higher follows a valley sooner, and a wrong model too
+    double frame_turning_axes = 24;       // the most for which a note has room for the axes
+    double fine_levels = 16;              // a discrete parameter with fewer has nothing to refine
+    double local_base = 4;                // with the next two, the trials before the first: more finds better basins
+    double local_per_axis = 2.5;
+    double local_per_pending = 2;
+
+    // Mutations.
+    double shortest_mutation = 0.01;
+    double longest_mutation = 0.4;
+
+    // The scheduler. A weight is a share of the steps that ask the model.
+    double local_odds = 5;        // of local against global steps: higher converges sooner, in fewer basins
+    double promise_power = 0.25;  // how soon those odds fall with the local steps' promise
+    double promise_fall = 30;     // the most that one step lowers it
+    double most_misses = 8;       // that count against a kind of step
+    double flank_share = 0.5;
+    double uniform_weight = 0.012;  // with the next, the floor: what a run pays for never being stuck
+    double mutation_weight = 0.012;
+    double recheck_weight = 0.02;  // higher finds hidden parameters sooner, and weak ones too soon
+    double replicate_weight = 0.02;
+    double urgent_weight = 0.3;    // of a replicate, when the answer hangs on it
+    double urgent_nugget = 0.004;  // which it does if this share of the range is unexplained
+    double urgent_budget = 0.6;    // or this share of the budget is spent with no replicate yet
+    double least_progress = 1e-4;  // of the first values' spread: a smaller gain doesn't end a stall
+    double stall_trials = 20;      // a stall this long doubles the weights of the floor; they grow as its square
+    double tie_stall = 5;          // trials that a tie with the incumbent counts for
+    double most_doubt = 40;        // the most that a stall multiplies them by
+};
+
+// The work of maximizing an acquisition. More finds a higher score, in more time.
+namespace effort {
+
+inline constexpr int candidates = 64;          // scattered ones; twice as many for constraints or a front
+inline constexpr int candidates_per_axis = 6;  // along the axes through the incumbent
+inline constexpr int most_candidate_axes = 32;
+inline constexpr int starts = 2;  // of climbs, from the best candidates
+inline constexpr int climb_evaluations = 40;
+inline constexpr double climb_tolerance = 1e-3, first_step = 0.1;
+inline constexpr int local_candidates = 16;
+inline constexpr int local_climb_evaluations = 60;
+inline constexpr double local_climb_tolerance = 1e-6, local_first_step = 0.03;
+inline constexpr std::array softenings{1e-2, 1e-3, 1e-4, 1e-5};  // of a constraint's edge, one a stage of a climb
+inline constexpr int discrete_rounds = 3;                        // of single moves and a climb, in turn
+inline constexpr int most_moves = 20, move_work = 500;           // in a round; and that times the dimension
+inline constexpr int most_neighbours = 128, most_labels = 32;
+inline constexpr int roundings = 32;  // of a relaxed climb's end
+inline constexpr int wander_rounds = 12, wander_misses = 3, wander_candidates = 24;
+inline constexpr int front_centres = 16;
+inline constexpr std::array front_points{256, 64, 24};  // for 2, 3 and 4 objectives, whose boxes multiply
+inline constexpr int blind_tries = 8;
+
+}  // namespace effort
+}  // namespace sonde::detail
