@@ -1,6 +1,7 @@
 // Sonde with measured constraints or several objectives: nothing is set but the budget and the seed.
 #include <sonde/sonde.hpp>
 
+#include "../ablations.hpp"
 #include "driver.hpp"
 
 int main(int argc, char** argv) {
@@ -9,7 +10,7 @@ int main(int argc, char** argv) {
         for (const bench::Variable& v : run.problem.box)
             parameters.push_back(sonde::real("x" + std::to_string(parameters.size()), v.low, v.high));
         const sonde::Space space(parameters);
-        const sonde::Options options{.budget = run.problem.budget, .seed = seed};
+        const sonde::Options options{.budget = run.problem.budget, .seed = seed, .strategy = bench::strategy()};
         const int objectives = run.problem.objectives();
         const auto objective = [&](const std::vector<double>& x) {
             const bench::Vector outputs = run.measure(x);

@@ -1,6 +1,7 @@
 // Sonde as a new user runs it: nothing is set but the budget and the seed.
 #include <sonde/sonde.hpp>
 
+#include "../ablations.hpp"
 #include "driver.hpp"
 
 namespace {
@@ -23,6 +24,7 @@ int main(int argc, char** argv) {
         sonde::Options options;
         options.budget = run.problem.budget;
         options.seed = seed;
+        options.strategy = bench::strategy();
         sonde::optimize([&](const std::vector<double>& x) { return run(x); }, sonde::Space(parameters), sonde::minimize,
                         options);
     });

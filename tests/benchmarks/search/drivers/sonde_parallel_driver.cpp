@@ -3,6 +3,7 @@
 #include <map>
 #include <sonde/sonde.hpp>
 
+#include "../ablations.hpp"
 #include "driver.hpp"
 
 int main(int argc, char** argv) {
@@ -10,7 +11,8 @@ int main(int argc, char** argv) {
         constexpr std::size_t workers = 8;
         std::vector<sonde::Bounds> bounds;
         for (const bench::Variable& v : run.problem.box) bounds.emplace_back(v.low, v.high);
-        sonde::Optimizer optimizer(bounds, sonde::minimize, {.budget = run.problem.budget, .seed = seed});
+        sonde::Optimizer optimizer(bounds, sonde::minimize,
+                                   {.budget = run.problem.budget, .seed = seed, .strategy = bench::strategy()});
         bench::Random durations(static_cast<std::uint64_t>(seed));
         std::multimap<double, sonde::Trial> running;  // by the time at which each ends
         for (double now = 0;; running.erase(running.begin())) {
