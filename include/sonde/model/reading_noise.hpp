@@ -43,7 +43,7 @@ public:
         }
         const double overall = robust_variance(everywhere, squares);
         for (Index i = 0; i < size; ++i) {
-            const double usual = std::max({overall, robust_variance(neighbours(i), squares), least[i]});
+            const double usual = std::max<double>({overall, robust_variance(neighbours(i), squares), least[i]});
             const double limit = usual * tuning_.outlier_deviations * tuning_.outlier_deviations;
             ordinary[i] = tied_[static_cast<std::size_t>(i)] || squares[i] < limit
                               ? squares[i]

@@ -24,12 +24,12 @@ inline std::pair<double, double> true_value(const FittedRun& run, std::size_t k,
     const double median = shifted(0), spread = std::sqrt(prediction.variance);
 
     double bias = 0;
-    const Ranking near = nearest(run.models().rows(), sample.x, static_cast<std::size_t>(tuning.check_neighbours));
-    for (const auto& [distance, i] : near)
-        bias += (shifted(output.residual(static_cast<Index>(i))) - median) / static_cast<double>(near.size());
+    const Ranking nearby = nearest(run.models().rows(), sample.x, static_cast<std::size_t>(tuning.check_neighbours));
+    for (const auto& [distance, i] : nearby)
+        bias += (shifted(output.residual(static_cast<Index>(i))) - median) / static_cast<double>(nearby.size());
     const double noise = output.noise_at(static_cast<Index>(row));
     // The noise of so few readings explains some of it.
-    const double luck = std::min<double>(noise / std::abs(bias) / std::sqrt(near.size()), 1);
+    const double luck = std::min<double>(noise / std::abs(bias) / std::sqrt(nearby.size()), 1);
     const double deviation =
         tuning.widening * std::hypot(shifted(spread) / 2 - shifted(-spread) / 2, bias * std::sqrt(1 - luck * luck),
                                      tuning.least_deviation * noise);

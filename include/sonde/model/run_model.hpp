@@ -80,9 +80,9 @@ public:
         if (!view_->local_prior) view_->local_prior = local_prior(domain(), tuning_);
         Surrogates models(*view_->local_prior, task_.directions.size(), tuning_);
         if (local_note_) models.fit = local_note_->local_fit;
-        const std::vector<Sample> near = neighbourhood(distinct(view_->fine, 0, noises_), domain(), frame, tuning_);
+        const std::vector<Sample> nearby = neighbourhood(distinct(view_->fine, 0, noises_), domain(), frame, tuning_);
         Samples rows;
-        for (const Sample& sample : near) rows.push_back(&sample);
+        for (const Sample& sample : nearby) rows.push_back(&sample);
         // The frame has moved, so the last fit is only a start.
         models.update(rows, noises_, finished_, tuning_.local_fit_evaluations, true);
         note.local_fit = models.fit;

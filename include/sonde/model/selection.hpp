@@ -83,9 +83,9 @@ inline std::vector<Sample> neighbourhood(const Samples& all, const Domain& domai
     keep_least(ranking, wanted);
     const auto edge = static_cast<std::size_t>(tuning.frame_radius_quantile * static_cast<double>(ranking.size()));
     frame.radius = std::max<double>(std::sqrt(ranking[edge].first), 1e-15);
-    std::vector<Sample> near;
-    for (const auto& [distance, i] : ranking) frame.local(all[i]->x, near.emplace_back(*all[i]).x);
-    return near;
+    std::vector<Sample> nearby;
+    for (const auto& [distance, i] : ranking) frame.local(all[i]->x, nearby.emplace_back(*all[i]).x);
+    return nearby;
 }
 
 }  // namespace sonde::detail

@@ -78,7 +78,7 @@ public:
             for (Index i = 0; i < total.size(); ++i) {
                 const double excess = means[i] + tuning_->feasible_deviations * std::sqrt(variances[i]) - level;
                 const bool broken = noisy ? excess > 0 : done_[static_cast<std::size_t>(i)]->outputs[k] > 0;
-                if (broken) total[i] += std::max<double>(excess, std::numeric_limits<double>::min());
+                if (broken) total[i] += std::max<double>(excess, (std::numeric_limits<double>::min)());
             }
         }
         return total;
@@ -149,7 +149,7 @@ private:
         for (const NoiseBelief& noise : noises) hash = hash.stream(noise.certain() ? 1 : 0);
         for (const Vector& y : readings) {
             const auto [lowest, highest] = std::minmax_element(y.data(), y.data() + y.size());
-            hash = hash.stream(std::ilogb(*highest / 2 - *lowest / 2 + std::numeric_limits<double>::min()));
+            hash = hash.stream(std::ilogb(*highest / 2 - *lowest / 2 + (std::numeric_limits<double>::min)()));
         }
         return static_cast<double>(hash.below(1'000'000));
     }

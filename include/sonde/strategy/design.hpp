@@ -50,7 +50,7 @@ private:
         double widest = -1;
         for (int k = 0; k < tries_; ++k) {
             Matrix points = latin_hypercube(size_ - 1, dimension, random);
-            double closest = std::numeric_limits<double>::max();
+            double closest = (std::numeric_limits<double>::max)();
             for (Index i = 0; i < points.rows(); ++i) {
                 for (Index j = 0; j <= i; ++j) {
                     double squared = 0;

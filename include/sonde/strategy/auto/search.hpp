@@ -106,10 +106,10 @@ private:
     }
 
     std::optional<Vector> design() {
-        const bool near = started() && !model.noises().empty();
-        const Design design(design_size(), near ? 1 : tuning.design_spread, Random(task.seed).stream(0), tuning);
+        const bool nearby = started() && !model.noises().empty();
+        const Design design(design_size(), nearby ? 1 : tuning.design_spread, Random(task.seed).stream(0), tuning);
         return design.point(static_cast<Index>(informative_trials()),
-                            near ? domain.around(model.best()->x, tuning.near_incumbent) : domain, random);
+                            nearby ? domain.around(model.best()->x, tuning.near_incumbent) : domain, random);
     }
 
     std::optional<Vector> explore(Note::Step step) {
@@ -142,11 +142,11 @@ private:
 
     std::optional<Vector> refine() {
         Frame frame = model.frame();
-        const Beliefs near = model.local(frame, note);
-        note.frame = reshaped(frame, *near.objectives[0], domain, tuning);
-        std::optional<Choice> choice = local_step(near, frame, domain, tuning, random);
-        if (choice && !near.front.empty())
-            note.log_gain = noted_logarithm(std::max<double>(choice->score, -1e6) + near.log_unit);
+        const Beliefs nearby = model.local(frame, note);
+        note.frame = reshaped(frame, *nearby.objectives[0], domain, tuning);
+        std::optional<Choice> choice = local_step(nearby, frame, domain, tuning, random);
+        if (choice && !nearby.front.empty())
+            note.log_gain = noted_logarithm(std::max<double>(choice->score, -1e6) + nearby.log_unit);
         return place_of(std::move(choice));
     }
 
