@@ -17,7 +17,7 @@ TEST_CASE("Enumeration gives each allowed configuration once, as brute force doe
             space = random.below(2) == 0 ? space.exactly(terms, total) : space.at_most(terms, total);
         }
         std::set<std::vector<double>> expected;
-        for (std::int64_t code = 0; code < 8 * 2 * 5 * 5 * 3; ++code) {
+        for (std::int64_t code = 0; code < std::int64_t{8} * 2 * 5 * 5 * 3; ++code) {
             std::vector<double> values;
             for (std::int64_t i = 0, rest = code; i < 5; rest /= space[i++].count()) {
                 values.push_back(space[i].value_at(rest % space[i].count()));

@@ -95,6 +95,23 @@ TEST_CASE("Noise is noticed in five batches of eight as it is serially") {
     check_honest(40, run, yield, 44, 6);  // loose limits: so few trials may not find the peak
 }
 
+TEST_CASE("Noise is noticed when the whole budget is one batch, which has no replicate") {
+    const auto bowl = [](const Point& x) { return -square(x[0] - 0.3) - square(x[1] - 0.6); };
+    const auto run = [&](std::int64_t seed) {
+        Random random = noise_of(seed);
+        const auto reading = [&](const Point& x) { return bowl(x) + 0.05 * random.normal(); };
+        return searches::run_in_batches(reading, Space::box(2, 0, 1), maximize, {.budget = 60, .seed = seed}, 60);
+    };
+    check_honest(10, run, bowl, -0.06, 0.1);
+}
+
+TEST_CASE("The infinite slope of a root at a wall is not taken for noise") {
+    const auto root = [](const Point& x) { return std::sqrt(x[0]) + square(x[1] - 0.3); };
+    const sonde::Result result =
+        searches::run(root, Space::box(2, 0, 1), minimize, {.budget = 40, .seed = GENERATE(range(0, 6))});
+    CHECK_FALSE(result.model().noisy());
+}
+
 TEST_CASE("The answer under a noisy constraint is truly feasible, and near the edge") {
     std::vector<double> answers;
     for (std::int64_t seed = 0; seed < 10; ++seed) {

@@ -81,6 +81,21 @@ TEST_CASE("The model agrees with the poor readings under one label, and ranks th
     }
 }
 
+TEST_CASE("The largest double as a penalty hides neither a bowl nor its noise") {
+    const double noise = GENERATE(0.0, 0.05);
+    for (std::int64_t seed = 0; seed < 4; ++seed) {
+        sonde::Random random = sonde::Random(seed).stream(-3);
+        const auto penalized = [&](const Point& x) {
+            return x[1] > 0.45 ? std::numeric_limits<double>::max() : two_bowls(x)[0] + noise * random.normal();
+        };
+        const sonde::Recommendation answer =
+            searches::run(penalized, Space::box(2, 0, 1), minimize, {.budget = 60, .seed = seed}).recommended();
+        CAPTURE(noise, seed);
+        CHECK(two_bowls(answer.point)[0] < noise + 1e-6);
+        CHECK((answer.deviation > 0) == (noise > 0));
+    }
+}
+
 TEST_CASE("A penalty in both objectives costs under 5% of the hypervolume") {
     const auto penalized = [](const Point& x) { return x[0] > 0.7 ? std::array{1000.0, 1000.0} : two_bowls(x); };
     for (std::int64_t seed = 0; seed < 8; ++seed) {

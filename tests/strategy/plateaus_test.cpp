@@ -59,6 +59,18 @@ TEST_CASE("A constraint that only says yes or no doesn't keep the search from a 
     CHECK(objectives::median(9, [&](std::int64_t seed) { return gap(1.2, seed); }) < 0.01);
 }
 
+TEST_CASE("A curved equality with a narrow tolerance is met") {
+    const auto can = [](const Point& x) {
+        const double lid = std::numbers::pi * x[0] * x[0];
+        return Outcome{.value = 2 * lid + 2 * std::numbers::pi * x[0] * x[1],
+                       .constraints = {std::abs(lid * x[1] - 330) - 0.5}};
+    };
+    int met = 0;
+    for (std::int64_t seed = 0; seed < 8; ++seed)
+        met += searches::run(can, {{1, 10}, {1, 20}}, minimize, {.budget = 60, .seed = seed}).feasible() ? 1 : 0;
+    CHECK(met >= 7);
+}
+
 TEST_CASE("A measured equality with a narrow tolerance is found and followed") {
     const auto objective = [](const Point& x) {
         return Outcome{.value = square(x[0] - 0.9), .constraints = {std::abs(x[0] + x[1] - 1.23) - 1e-3}};

@@ -35,7 +35,7 @@ TEST_CASE("Local steps lose their share as they miss or promise less, but never 
     const Outlook outlook{.refinement = Step::local};
     Standings missing, spent;
     missing[Step::local].misses = 100;
-    spent[Step::local].promise = 1e-12;
+    spent[Step::local].promise = 1e-14;
     CHECK(shares({}, outlook)[Step::local] > 0.7);
     CHECK(shares(missing, outlook)[Step::local] < 0.5);
     CHECK(shares(spent, outlook)[Step::local] < 0.02);

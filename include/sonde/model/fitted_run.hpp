@@ -77,33 +77,39 @@ private:
         }
     }
 
-    // Where replicates have not settled whether there is noise, a second fit takes it for granted, and stands for each
-    // output in which it finds some. With no replicate at all, the first fit must have left something unexplained,
-    // unless there could be none. To a model of blocks, the effects that it can't see look like noise.
+    // Where replicates have not settled whether there is noise, a second fit takes it for granted. That fit stands for
+    // each output in which it finds some, unless the first explains the readings far better. To a model of blocks, the
+    // effects that it can't see look like noise, so there it takes a replicate.
     void fit(std::size_t row_limit) {
         const auto fitted = [&](const std::vector<NoiseBelief>& noises) {
             Note unused;
             return model_.global(*model_.best(), noises, row_limit, true, unused);
         };
-        const auto sizeable = [&](const Surrogate& output) {
-            return !output.warp().flat() && std::sqrt(output.nugget()) >= tuning().reported_nugget;
-        };
         std::vector<NoiseBelief> noises = model_.noises();
         models_ = fitted(noises);
-        for (std::size_t k = 0; k < noises.size(); ++k) {
-            const bool suspect = noises[k].chance != NoiseBelief::untested || !model_.repeatable() ||
-                                 (sizeable(models()[k]) && !has_blocks());
-            noises[k].assumed = !noises[k].certain() && noises[k].chance >= tuning().reported_chance && suspect;
+        for (NoiseBelief& noise : noises) {
+            const bool untested = noise.chance == NoiseBelief::untested;
+            noise.assumed = !noise.certain() && noise.chance >= tuning().reported_chance && !(untested && has_blocks());
+            if (untested && model_.repeatable()) noise.chance = tuning().continuous_chance;
         }
         while (std::any_of(noises.begin(), noises.end(), std::mem_fn(&NoiseBelief::assumed))) {
             Surrogates assuming = fitted(noises);
             bool refuted = false;
             for (std::size_t k = 0; k < noises.size(); ++k)
-                if (!sizeable(assuming[k])) refuted = std::exchange(noises[k].assumed, false) || refuted;
+                if (!finds_noise(assuming[k], models()[k]))
+                    refuted = std::exchange(noises[k].assumed, false) || refuted;
             if (refuted) continue;
             models_ = std::move(assuming);
             return;
         }
+    }
+
+    [[nodiscard]] bool finds_noise(const Surrogate& assuming, const Surrogate& neutral) const {
+        const auto sizeable = [&](const Surrogate& output) {
+            return std::sqrt(output.nugget()) >= tuning().reported_nugget;
+        };
+        return !assuming.warp().flat() && sizeable(assuming) &&
+               (sizeable(neutral) || assuming.evidence() > neutral.evidence() - tuning().decisive_evidence);
     }
 
     History history_;

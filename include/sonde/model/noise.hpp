@@ -55,7 +55,7 @@ public:
         std::vector<NoiseBelief> all;
         for (std::size_t k = 0; !first_.empty() && k < first_[0]->outputs.size(); ++k) {
             const std::optional<NoiseBelief> given = declared(task, k);
-            all.push_back(given ? *given : inferred(k, task.directions.size(), tuning));
+            all.push_back(given ? *given : inferred(k, tuning));
         }
         return all;
     }
@@ -73,26 +73,30 @@ private:
     // A pair that differs by more than any slope explains shows noise, and one that differs in its last digits shows
     // none. An exact tie says little, since readings that are rounded or capped often tie under noise too, and the
     // less for a reading that is common anyway.
-    // Readings are halved, so that no difference overflows.
-    [[nodiscard]] NoiseBelief inferred(std::size_t k, std::size_t objectives, const Tuning& tuning) const {
-        constexpr double steepest = 1e3, rounding = 1e-13;
-        constexpr double least_noise = 1e-3, least_odds = 1e-4;  // of a typical change; and what one pair can show
+    [[nodiscard]] NoiseBelief inferred(std::size_t k, const Tuning& tuning) const {
+        // An exact output changes no faster than a few times a root does at 0, or else by rounding.
+        constexpr double steepest = 5, rounding = 1e-13;
+        constexpr double least_noise = 1e-3, least_odds = 1e-4;  // of a typical slope; and what one pair can show
         double odds = 1;
         int differing = 0, agreeing = 0;
         for (const auto& [a, b] : pairs_) {
-            const double value = a->outputs[k] / 2, change = std::abs(value - b->outputs[k] / 2);
-            const double reach = steepest * std::sqrt(squared_distance(a->x, b->x));
+            const double change = half_change(*a, *b, k), slope = change == 0 ? 0 : typical_slope(*a, k);
             if (change == 0) {
-                odds *= tuning.tie_odds + (k < objectives ? tuning.common_tie_odds * share_with(k, a->outputs[k]) : 0);
-            } else if (change > reach * typical_change(k, value) + rounding * std::abs(value)) {
+                odds *= tuning.tie_odds + tuning.common_tie_odds * share_with(k, a->outputs[k]);
+            } else if (change > steepest * std::pow(squared_distance(a->x, b->x), 0.25) * slope +
+                                    rounding * std::abs(a->outputs[k])) {
                 ++differing;
             } else {
                 ++agreeing;
-                odds *=
-                    std::clamp(change / typical_change(k, first_[0]->outputs[k] / 2) / least_noise, least_odds, 1.0);
+                odds *= std::clamp(change / slope / least_noise, least_odds, 1.0);
             }
         }
         return {differing > 0 && differing >= agreeing ? 1 : odds / (1 + odds)};
+    }
+
+    // Halving keeps it from overflowing.
+    static double half_change(const Sample& a, const Sample& b, std::size_t k) {
+        return std::abs(a.outputs[k] / 2 - b.outputs[k] / 2);
     }
 
     [[nodiscard]] double share_with(std::size_t k, double value) const {
@@ -101,12 +105,17 @@ private:
         return count / static_cast<double>(first_.size());
     }
 
-    // The median distance of the first readings from `value`.
-    [[nodiscard]] double typical_change(std::size_t k, double value) const {
-        std::vector<double> changes;
-        for (const Sample* sample : first_) changes.push_back(std::abs(sample->outputs[k] / 2 - value));
-        std::sort(changes.begin(), changes.end());
-        return changes[changes.size() / 2];
+    // From a sample to the first ones. It is the median, unless that is so far above the gentle ones that most of
+    // those must be penalties.
+    [[nodiscard]] double typical_slope(const Sample& from, std::size_t k) const {
+        std::vector<double> slopes;
+        for (const Sample* other : first_) {
+            const double change = half_change(from, *other, k),
+                         distance = std::sqrt(squared_distance(from.x, other->x));
+            if (change > 0 && distance > resolution) slopes.push_back(change / distance);
+        }
+        std::sort(slopes.begin(), slopes.end());
+        return slopes.empty() ? 0 : std::min<double>(slopes[slopes.size() / 2], 100 * slopes[slopes.size() / 8]);
     }
 
     Samples first_;

@@ -29,6 +29,8 @@ public:
     NoiseBelief noise;
 
     [[nodiscard]] const Posterior<AnyKernel>& posterior() const { return posterior_; }
+    // The log posterior density that the last fit reached.
+    [[nodiscard]] double evidence() const { return evidence_; }
     [[nodiscard]] const Warp& warp() const { return warp_; }
 
     // In warped units: as it was fitted to all the rows, and near one.
@@ -88,7 +90,7 @@ public:
         std::vector<double> saved;
         save(saved);
         restore(saved, 0);
-        factorize(y);
+        evidence_ = log_posterior(all, y);
         weigh_readings(x, y);
     }
 
@@ -246,6 +248,7 @@ private:
     Posterior<AnyKernel> posterior_;
     Warp warp_;
     std::optional<std::size_t> trend_;
+    double evidence_ = 0;
     Vector warped_;
     Vector nuggets_;  // empty unless the output is noisy
 };

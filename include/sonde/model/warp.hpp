@@ -44,17 +44,22 @@ public:
         squared = false;
     }
 
-    // Takes its ends from the readings.
+    // Takes its ends from the readings. Those past the widest range count as its end.
     void span(const Vector& y, double least_range = 0) {
+        constexpr double widest = 1e100;  // times the least difference from the lowest
         const auto [lowest, highest] = std::minmax_element(y.data(), y.data() + y.size());
         lowest_ = *lowest;
         flat_ = *highest == *lowest;
         range_ = std::clamp(*highest - *lowest, least_range, 1e308);
+        // A penalty such as the largest double would leave the other readings no digits.
+        for (Index i = 0; i < y.size(); ++i)
+            if (y[i] > lowest_)
+                range_ = std::min<double>(range_, std::max<double>(widest * (y[i] - lowest_), least_range));
         if (range_ == 0) range_ = std::max<double>(std::abs(lowest_), 1e-300);
         second_ = 1;
         second_last_ = 0;
         for (Index i = 0; i < y.size(); ++i) {
-            const double u = unit(y[i]);
+            const double u = reading_unit(y[i]);
             if (u > 0) second_ = std::min<double>(second_, u);
             if (u < 1) second_last_ = std::max<double>(second_last_, u);
         }
@@ -83,7 +88,7 @@ public:
     void apply(const Vector& y, Vector& warped) const {
         warped.resize(y.size());
         const double scale = 1 / height();
-        for (Index i = 0; i < y.size(); ++i) warped[i] = scale * raw(unit(y[i]));
+        for (Index i = 0; i < y.size(); ++i) warped[i] = scale * raw(reading_unit(y[i]));
     }
 
     // Returns the log Jacobian plus the log prior, and writes the gradient of the whole log posterior by the logarithms
@@ -93,7 +98,7 @@ public:
         double total = 0, product = 1;
         gradient[0] = gradient[1] = 0;
         for (Index i = 0; i < y.size(); ++i) {
-            const double u = unit(y[i]);
+            const double u = reading_unit(y[i]);
             const Sensitive slope = u <= 0 ? secant(0, second_) : u >= 1 ? secant(second_last_, 1) : tangent(u);
             const std::array<double, 2> by_shape = raw_gradient(u);
             for (std::size_t k = 0; k < 2; ++k)
@@ -102,9 +107,10 @@ public:
             product *= slope.value * scale;
             if (product > 1e10 || product < 1e-10) total += std::log(std::exchange(product, 1));
         }
-        return total + std::log(product) + (squared ? prior_.square_log_odds : 0) +
-               log_prior(offset.value / prior_.offset, prior_.offset_spread, gradient[0]) +
-               log_prior(bend.value / prior_.bend, prior_.bend_spread, gradient[1]);
+        total += std::log(product) + log_prior(offset.value / prior_.offset, prior_.offset_spread, gradient[0]);
+        if (!squared) return total + log_prior(bend.value / prior_.bend, prior_.bend_spread, gradient[1]);
+        gradient[1] = 0;  // any bend would spoil a square's exactness, so it stays at 1
+        return total + prior_.square_log_odds;
     }
 
 private:
@@ -121,6 +127,7 @@ private:
         return -2 * std::log1p(z * z / 3);
     }
 
+    [[nodiscard]] double reading_unit(double y) const { return std::min<double>(unit(y), 1); }
     [[nodiscard]] double divisor(double u) const { return u + bend.value * (1 - u); }
     [[nodiscard]] double inner(double u) const { return u / divisor(u) / offset.value; }
     [[nodiscard]] double outer(double v) const { return squared ? v * (1 + v / 2) : std::log1p(v); }

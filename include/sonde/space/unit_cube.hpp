@@ -109,7 +109,7 @@ SONDE_OUTLINE inline std::optional<Point> onto_linear_constraints(const Point& p
     Point rounded = projected(point, true);
     if (space.sums_allow(rounded)) return rounded;
 
-    const std::optional<Point> stepped = rounded_together(rounded, movable_parameters(rounded, true));
+    std::optional<Point> stepped = rounded_together(rounded, movable_parameters(rounded, true));
     if (!stepped || space.sums_allow(*stepped)) return stepped;
     if (Point moved = projected(*stepped, false); space.sums_allow(moved)) return moved;
     return std::nullopt;

@@ -31,8 +31,10 @@ struct Note {
 
 namespace detail {
 
-// Three decimals keep a journal's lines short.
-inline double noted_logarithm(double logarithm) { return std::round(1e3 * logarithm) / 1e3; }
+// Three decimals keep a journal's lines short, and JSON has no word for what is not finite.
+inline double noted_logarithm(double logarithm) {
+    return std::round(1e3 * std::fmin(std::fmax(logarithm, -1e6), 1e6)) / 1e3;
+}
 
 }  // namespace detail
 }  // namespace sonde

@@ -50,7 +50,7 @@ struct Tuning {
     double warp_offset_spread = 4;
     double warp_bend = 1.6;
     double warp_bend_spread = 0.5;
-    double square_log_odds = -2;
+    double square_log_odds = 0;    // for the square against the logarithm
     double noisy_warp_offset = 5;  // nearer to straight, since a logarithm magnifies the noise of the best readings
     double noisy_warp_offset_spread = 2.5;
     double front_warp_spread = 0.1;  // several objectives stay straight unless they must not, as a hypervolume is
@@ -69,7 +69,7 @@ struct Tuning {
 
     // Noise.
     double tie_odds = 0.3;            // what an exact tie does to the odds of noise: higher spends more replicates
-    double common_tie_odds = 0.55;    // added to that, times the share of an objective's readings with the same value
+    double common_tie_odds = 0.55;    // added to that, times the share of the readings with the same value
     double noise_neighbours = 12;     // fewer follow the noise's changes more closely, and its luck too
     double noise_prior_readings = 4;  // the weight of the overall noise among those neighbours
     double noise_rounds = 3;
@@ -80,9 +80,11 @@ struct Tuning {
         3;  // global steps shun points whose squared distance to a failure is under so many times that to a success
 
     // The recommendation under noise.
-    double reported_chance = 0.1;   // less likely noise is reported as none
-    double reported_nugget = 1e-3;  // and so is unproven noise below this share of the range
-    double flatness_weight = 3;     // in deviations: what good surroundings are worth, against a lower estimate
+    double reported_chance = 0.1;    // less likely noise is reported as none
+    double reported_nugget = 1e-3;   // and so is unproven noise below this share of the range
+    double decisive_evidence = 5;    // by which a fit without noise must win, in the logarithm, to rule noise out
+    double continuous_chance = 0.9;  // that an untested nugget is noise, since few objectives are rough at every scale
+    double flatness_weight = 3;      // in deviations: what good surroundings are worth, against a lower estimate
     double flatness_reach = 0.1;
     double check_neighbours = 8;   // whose disagreement with the model is added to the deviation
     double least_deviation = 0.2;  // as a share of the noise; with the next, set so that 9 intervals in 10 cover
@@ -116,10 +118,10 @@ struct Tuning {
     double longest_mutation = 0.4;
 
     // The scheduler. A weight is a share of the steps that ask the model.
-    double local_odds = 5;        // of local against global steps: higher converges sooner, in fewer basins
-    double promise_power = 0.25;  // how soon those odds fall with the local steps' promise
-    double promise_fall = 30;     // the most that one step lowers it
-    double most_misses = 8;       // that count against a kind of step
+    double local_odds = 5;       // of local against global steps: higher converges sooner, in fewer basins
+    double promise_power = 0.2;  // how soon those odds fall with the local steps' promise
+    double promise_fall = 30;    // the most that one step lowers it
+    double most_misses = 30;     // that count against a kind of step
     double flank_share = 0.5;
     double uniform_weight = 0.012;  // with the next, the floor: what a run pays for never being stuck
     double mutation_weight = 0.012;

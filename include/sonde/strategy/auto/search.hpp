@@ -18,7 +18,7 @@ public:
         : Situation(run, shown), standings_(standings) {}
 
     // A round of screening is finished first, and then the initial design. A step that finds no new point gives way to
-    // the next, but for a global one: then few points are left, and the optimizer draws one.
+    // the next.
     std::optional<Proposal> operator()() {
         const auto noise_of = [this](std::size_t k) { return noise(k); };
         if (std::optional<Proposal> probe = next_probe(model.relevance(), task, history, tuning, noise_of))
@@ -26,8 +26,11 @@ public:
         if (informative_trials() < static_cast<double>(design_size()))
             if (std::optional<Proposal> proposal = take(Note::Step::design)) return proposal;
         if (model.noises().empty()) return take(Note::Step::uniform);
-        for (const Note::Step step : schedule(standings_, outlook(), tuning))
-            if (std::optional<Proposal> proposal = take(step); proposal || step == Note::Step::global) return proposal;
+        for (const Note::Step step : schedule(standings_, outlook(), tuning)) {
+            std::optional<Proposal> proposal = take(step);
+            // If a global step finds no new point in the whole space, few are left, and the optimizer draws one.
+            if (proposal || (step == Note::Step::global && model.layout() == nullptr)) return proposal;
+        }
         return std::nullopt;
     }
 
@@ -99,7 +102,7 @@ private:
         const auto pending = static_cast<double>(model.observations().pending.size());
         const double enough = tuning.local_base + tuning.local_per_pending * pending +
                               tuning.local_per_axis * std::min<double>(model.axes(), tuning.design_most);
-        if (task.directions.size() > 1 || model.best()->violation > 0) return std::nullopt;
+        if (task.directions.size() > 1) return std::nullopt;
         if (!started() && informative_trials() - pending < enough) return std::nullopt;
         if (std::log(noise(0) / tuning.flank_noise) > standings_.log_scale) return Note::Step::flank;
         return has_fine_axis(domain, tuning) ? std::optional(Note::Step::local) : std::nullopt;
@@ -145,8 +148,7 @@ private:
         const Beliefs nearby = model.local(frame, note);
         note.frame = reshaped(frame, *nearby.objectives[0], domain, tuning);
         std::optional<Choice> choice = local_step(nearby, frame, domain, tuning, random);
-        if (choice && !nearby.front.empty())
-            note.log_gain = noted_logarithm(std::max<double>(choice->score, -1e6) + nearby.log_unit);
+        if (choice && !nearby.front.empty()) note.log_gain = noted_logarithm(choice->score + nearby.log_unit);
         return place_of(std::move(choice));
     }
 
