@@ -105,14 +105,16 @@ private:
         return count / static_cast<double>(first_.size());
     }
 
-    // From a sample to the first ones. It is the median, unless that is so far above the gentle ones that most of
-    // those must be penalties.
+    // From a sample to the further of the first ones, since it is flat near an optimum. It is the median, unless that
+    // is so far above the gentle ones that most of those must be penalties.
     [[nodiscard]] double typical_slope(const Sample& from, std::size_t k) const {
+        const auto distance = [&](const Sample* other) { return std::sqrt(squared_distance(from.x, other->x)); };
+        double furthest = 0;
+        for (const Sample* other : first_) furthest = std::max<double>(furthest, distance(other));
         std::vector<double> slopes;
         for (const Sample* other : first_) {
-            const double change = half_change(from, *other, k),
-                         distance = std::sqrt(squared_distance(from.x, other->x));
-            if (change > 0 && distance > resolution) slopes.push_back(change / distance);
+            const double change = half_change(from, *other, k);
+            if (change > 0 && distance(other) > furthest / 4 + resolution) slopes.push_back(change / distance(other));
         }
         std::sort(slopes.begin(), slopes.end());
         return slopes.empty() ? 0 : std::min<double>(slopes[slopes.size() / 2], 100 * slopes[slopes.size() / 8]);
