@@ -106,7 +106,7 @@ TEST_CASE("Uniform steps leave no wide gap") {
         observations.samples.push_back({.x = uniform_step(observations, Domain::unit_cube(1), random).value()});
         places.push_back(observations.samples.back().x[0]);
     }
-    std::ranges::sort(places);
+    std::sort(places.begin(), places.end());
     // Plain uniform points leave a gap this wide 4 times in 5.
     for (std::size_t i = 1; i < places.size(); ++i) CHECK(places[i] - places[i - 1] < 0.1);
 }
@@ -121,8 +121,8 @@ TEST_CASE("Mutations change one parameter or many, and only to accepted points")
         CHECK(x[0] <= 0.5);
         counts.push_back(30 - std::count(x.begin(), x.end(), 0.5));
     }
-    CHECK(std::ranges::count(counts, 1) > 10);
-    CHECK(std::ranges::max(counts) > 10);
+    CHECK(std::count(counts.begin(), counts.end(), 1) > 10);
+    CHECK(*std::max_element(counts.begin(), counts.end()) > 10);
 }
 
 TEST_CASE("A replicate is the same point if that may be repeated, and else a hair away") {
