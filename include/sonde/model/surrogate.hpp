@@ -159,7 +159,7 @@ private:
     }
 
     // No gradient leads from the last fit to a rival explanation, so each is tried outright: that there is noise, that
-    // the worst readings are penalties or decades away, and that the readings or their squares are a quadratic.
+    // the worst readings are penalties, and that the readings or their squares are a quadratic.
     void choose_start(const Hyperparameters& all, const Vector& y) {
         constexpr double decade = 10, dominant_trend = 1e6, square_trend = 1e3, square_offset = 0.01;
         std::vector<double> kept(all.size());
@@ -179,11 +179,9 @@ private:
             posterior_.noise.value = rival;
             if (!keep_if_better()) break;
         }
-        const double bulk = below_gap(y);
-        for (const auto& [shape, value] : {std::pair(&warp_.bend, bulk), std::pair(&warp_.offset, bulk / decade)}) {
-            if (bulk == 0) break;
+        if (const double bulk = below_gap(y); bulk > 0) {
             warp_.reset();
-            shape->value = std::max<double>(value, shape->least);
+            warp_.bend.value = std::max<double>(bulk, warp_.bend.least);
             keep_if_better();
         }
         for (const bool squared : {false, true}) {

@@ -82,7 +82,7 @@ struct Tuning {
     // The recommendation under noise.
     double reported_chance = 0.1;    // less likely noise is reported as none
     double reported_nugget = 1e-3;   // and so is unproven noise below this share of the range
-    double decisive_evidence = 5;    // by which a fit without noise must win, in the logarithm, to rule noise out
+    double decisive_evidence = 12;   // by which a fit without noise must win, in the logarithm, to rule noise out
     double continuous_chance = 0.9;  // that an untested nugget is noise, since few objectives are rough at every scale
     double flatness_weight = 3;      // in deviations: what good surroundings are worth, against a lower estimate
     double flatness_reach = 0.1;
