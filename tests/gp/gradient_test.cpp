@@ -1,4 +1,6 @@
 // Every analytic gradient against central differences.
+#include <sonde/gp/interactions.hpp>
+
 #include "gp/kernels.hpp"
 #include "support/catch.hpp"
 
@@ -49,6 +51,26 @@ void check_criterion(AnyPosterior posterior, sonde::Estimate estimate, bool leav
     }
 }
 
+void check_slopes(const AnyPosterior& posterior, bool labels) {
+    const Vector centre{{0.3, labels ? 1 : 0.1, -0.6}};
+    sonde::SlopedPrediction at;
+    posterior.predict(centre.data(), at);
+
+    // The centre, then a step up and a step down along each axis.
+    const double step = 1e-5;
+    Matrix queries = centre.transpose().replicate(8, 1);
+    for (Index d = 0; d < 3; ++d) queries(1 + d, d) += step, queries(4 + d, d) -= step;
+    Vector means(8), variances(8);
+    posterior.predict(queries, means.data(), variances.data());
+    CHECK_THAT(at.mean, WithinAbs(means[0], 1e-12));
+    CHECK_THAT(at.variance, WithinAbs(variances[0], 1e-12));
+    for (Index d = 0; d < 3; ++d) {
+        if (labels && d == 1) continue;  // a label has no neighbours
+        CHECK_THAT(at.mean_slope[d], WithinAbs((means[1 + d] - means[4 + d]) / (2 * step), 1e-6));
+        CHECK_THAT(at.variance_slope[d], WithinAbs((variances[1 + d] - variances[4 + d]) / (2 * step), 1e-6));
+    }
+}
+
 }  // namespace
 
 TEST_CASE("the fitting criteria have the right gradients") {
@@ -65,6 +87,26 @@ TEST_CASE("the fitting criteria have the right gradients") {
     }
 }
 
+TEST_CASE("the kernel of interactions is its formula, and has the right gradients") {
+    using Axis = sonde::detail::Interactions::Axis;
+    const sonde::Hyperparameter none{.value = 0, .fixed = true};
+    const sonde::detail::Interactions kernel{{Axis{{.value = 2}, none, {.value = 0.3}},
+                                              Axis{{.value = 0.5}, {.value = 1.5}, {.value = 0.7}},
+                                              Axis{{.value = 4}, none, {.value = 0.4, .fixed = true}}}};
+    const AnyPosterior posterior = posterior_on(kernel, 21, true);
+    const Matrix& x = posterior.inputs();
+    Matrix values(x.rows(), x.rows());
+    kernel.matrix(x, Matrix(x), values);
+    const auto near = [](double gap, double length) { return std::pow(1 + std::pow(gap / length / 2, 2), -2); };
+    for (Index i = 0; i < 21; ++i) {
+        const Vector gap = x.row(i) - x.row(5);
+        CHECK(values(i, 5) == Approx((1 + 2 * near(gap[0], 0.3)) / 3 * (1 + 4 * near(gap[2], 0.4)) / 5 *
+                                     (1 + 0.5 * near(gap[1], 0.7) + (gap[1] == 0 ? 1.5 : 0)) / 3));
+    }
+    check_criterion(posterior, sonde::Estimate::mean_and_scale, false);
+    check_slopes(posterior, true);
+}
+
 TEST_CASE("the gradient is right with several bands of columns, with a memo and without") {
     check_criterion(posterior_on(sonde::Matern52{}, GENERATE(150, 270), true), sonde::Estimate::mean, false);
 }
@@ -73,24 +115,7 @@ TEST_CASE("a prediction at one point matches the batch, and has the right slopes
     const bool labels = GENERATE(false, true);
     for (const auto& [name, kernel] : every_kernel()) {
         INFO(name << (labels ? " with labels" : ""));
-        const AnyPosterior posterior = posterior_on(kernel, 21, labels);
-        const Vector centre{{0.3, labels ? 1 : 0.1, -0.6}};
-        sonde::SlopedPrediction at;
-        posterior.predict(centre.data(), at);
-
-        // The centre, then a step up and a step down along each axis.
-        const double step = 1e-5;
-        Matrix queries = centre.transpose().replicate(8, 1);
-        for (Index d = 0; d < 3; ++d) queries(1 + d, d) += step, queries(4 + d, d) -= step;
-        Vector means(8), variances(8);
-        posterior.predict(queries, means.data(), variances.data());
-        CHECK_THAT(at.mean, WithinAbs(means[0], 1e-12));
-        CHECK_THAT(at.variance, WithinAbs(variances[0], 1e-12));
-        for (Index d = 0; d < 3; ++d) {
-            if (labels && d == 1) continue;  // a label has no neighbours
-            CHECK_THAT(at.mean_slope[d], WithinAbs((means[1 + d] - means[4 + d]) / (2 * step), 1e-6));
-            CHECK_THAT(at.variance_slope[d], WithinAbs((variances[1 + d] - variances[4 + d]) / (2 * step), 1e-6));
-        }
+        check_slopes(posterior_on(kernel, 21, labels), labels);
     }
 }
 

@@ -24,10 +24,10 @@ TEST_CASE("A global step goes to the bottom of a bowl, or to the edge of a const
     Random random(GENERATE(range(0, 5)));
     Beliefs beliefs = believing(FakeOutput::of(bowl, 0.01), vector_of({0.9, 0.1}), 0.61);
     const Domain domain = Domain::unit_cube(2);
-    CHECK(bowl(improvement_step(beliefs, domain, 0, tuning, random).value().x) < 2e-3);
+    CHECK(bowl(improvement_step(beliefs, domain, {}, tuning, random).value().x) < 2e-3);
 
     beliefs.limits = {{FakeOutput::of([](const Vector& x) { return -x[0]; }, 1e-4), -0.5}};
-    const Vector x = improvement_step(beliefs, domain, 0, tuning, random).value().x;
+    const Vector x = improvement_step(beliefs, domain, {}, tuning, random).value().x;
     CHECK_THAT(x[0], WithinAbs(0.505, 0.005));
     CHECK_THAT(x[1], WithinAbs(0.6, 0.05));
 }
@@ -37,7 +37,7 @@ TEST_CASE("With no feasible trial, a global step looks for feasibility alone") {
     Beliefs beliefs = believing(FakeOutput::of([](const Vector& x) { return -x[0]; }, 0.01), vector_of({0.9, 0.1}), 0);
     beliefs.front.clear();
     beliefs.limits = {{FakeOutput::of(bowl, 0.01), 0.001}};
-    CHECK(bowl(improvement_step(beliefs, Domain::unit_cube(2), 0, tuning, random).value().x) < 1e-3);
+    CHECK(bowl(improvement_step(beliefs, Domain::unit_cube(2), {}, tuning, random).value().x) < 1e-3);
 }
 
 TEST_CASE("A global step leaves a plateau on which trials tie") {
@@ -45,9 +45,9 @@ TEST_CASE("A global step leaves a plateau on which trials tie") {
     const auto plateau = std::make_shared<FakeOutput>([](const Vector& x) { return x[0] < 0.5 ? 0 : 0.3; },
                                                       [](const Vector& x) { return x[0] < 0.5 ? 0.01 : 0.1; });
     Beliefs beliefs = believing(plateau, vector_of({0.2}), 0);
-    CHECK(improvement_step(beliefs, Domain::unit_cube(1), 0, tuning, random).value().x[0] < 0.5);
+    CHECK(improvement_step(beliefs, Domain::unit_cube(1), {}, tuning, random).value().x[0] < 0.5);
     beliefs.tie_gaps = {0.3};
-    CHECK(improvement_step(beliefs, Domain::unit_cube(1), 0, tuning, random).value().x[0] >= 0.5);
+    CHECK(improvement_step(beliefs, Domain::unit_cube(1), {}, tuning, random).value().x[0] >= 0.5);
 }
 
 TEST_CASE("A flank step goes as far up a noisy bowl as the noise warrants") {
@@ -69,6 +69,38 @@ TEST_CASE("A front step fills the widest gap of a straight front in its middle")
                           .incumbents = {vector_of({0}), vector_of({0.2}), vector_of({1})},
                           .tie_gaps = {0, 0}};
     CHECK_THAT(front_step(beliefs, Domain::unit_cube(1), tuning, random).value().x[0], WithinAbs(0.6, 0.03));
+}
+
+TEST_CASE("A front step stops hoping to pass an end at which trials tie") {
+    Random random(GENERATE(range(0, 5)));
+    // The first objective is 0 for any x below 0.1, where the model is unsure of it.
+    const auto floored = std::make_shared<FakeOutput>([](const Vector& x) { return std::max(x[0] - 0.1, 0.0); },
+                                                      [](const Vector& x) { return x[0] < 0.1 ? 0.2 : 1e-3; });
+    Beliefs beliefs{
+        .objectives = {floored, FakeOutput::of([](const Vector& x) { return std::min(1.1 - x[0], 1.0); }, 1e-3)},
+        .front = {{0, 1}, {0.3, 0.7}, {0.6, 0.4}, {0.9, 0.1}},
+        .incumbents = {vector_of({0.05}), vector_of({0.4}), vector_of({0.7}), vector_of({1})},
+        .tie_gaps = {0, 0}};
+    CHECK(front_step(beliefs, Domain::unit_cube(1), tuning, random).value().x[0] < 0.1);
+    beliefs.tie_gaps = {0.3, 0};
+    CHECK(front_step(beliefs, Domain::unit_cube(1), tuning, random).value().x[0] > 0.1);
+}
+
+TEST_CASE("A point that is on the front by a trifle doesn't move the reference point out") {
+    const Front front{{0, 0.2}, {0.1, 0.1}, {0.2, 0}};
+    Front with_outlier = front;
+    with_outlier.push_back({-1e-9, 0.9});
+    CHECK(reference_point(with_outlier, tuning)[1] < reference_point(front, tuning)[1]);
+    with_outlier.back() = {-0.2, 0.9};
+    CHECK(reference_point(with_outlier, tuning)[1] > reference_point(front, tuning)[1]);
+}
+
+TEST_CASE("The share of coordinates on a wall counts the end levels of a discrete axis, and no label") {
+    const sonde::Parameter level = sonde::integer("level", 0, 3), label = sonde::boolean("on");
+    Domain domain = Domain::unit_cube(4);
+    domain.discrete = {nullptr, nullptr, &level, &label};
+    CHECK(wall_share(domain, vector_of({0.5, 0.8, 0.375, 0.25}), tuning) == 0);
+    CHECK(wall_share(domain, vector_of({0, 0.99, 0.875, 0.25}), tuning) == 0.75);
 }
 
 TEST_CASE("A local step goes downhill within its trust region, and keeps the labels") {

@@ -6,6 +6,7 @@
 #include <sonde/numerics/quasi_newton.hpp>
 #include <sonde/numerics/random.hpp>
 #include <sonde/space/parameter.hpp>
+#include <sonde/tuning/tuning.hpp>
 #include <vector>
 
 namespace sonde::detail {
@@ -29,6 +30,10 @@ struct Domain {
     [[nodiscard]] Index dimension() const { return box.low.size(); }
     [[nodiscard]] const Parameter* steps(Index d) const { return discrete[static_cast<std::size_t>(d)]; }
     [[nodiscard]] bool unordered(Index d) const { return steps(d) != nullptr && steps(d)->unordered(); }
+    // Whether it has so few values that each may have a character of its own, and none can be refined.
+    [[nodiscard]] bool coarse(Index d) const {
+        return steps(d) != nullptr && steps(d)->count() > 1 && steps(d)->count() <= effort::coarse_levels;
+    }
     [[nodiscard]] bool continuous() const {
         return std::count(discrete.begin(), discrete.end(), nullptr) == dimension();
     }

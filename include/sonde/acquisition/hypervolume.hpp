@@ -11,15 +11,21 @@ namespace sonde::detail {
 // that a candidate dominates in a box is a product of differences of expected improvements.
 class HypervolumeImprovement {
 public:
-    // All minimized. Points beyond `reference` count for nothing.
-    HypervolumeImprovement(const std::vector<std::vector<double>>& front, const std::vector<double>& reference)
-        : objectives_(reference.size()) {
+    // All minimized. Points beyond `reference` count for nothing. Volume past the front's best value of objective k is
+    // worth `past_ends[k]` of its size, or all of it if that is empty.
+    HypervolumeImprovement(const std::vector<std::vector<double>>& front, const std::vector<double>& reference,
+                           std::vector<double> past_ends = {})
+        : objectives_(reference.size()), past_ends_(std::move(past_ends)) {
         // Edge 0 is minus infinity, edge 1 the reference, and edge 2 + i point i of the front.
         edges_.assign(objectives_, -std::numeric_limits<double>::infinity());
         edges_.insert(edges_.end(), reference.begin(), reference.end());
         for (std::size_t k = 0; k < objectives_; ++k) sides_.push_back({k, objectives_ + k});
         for (const std::vector<double>& point : front) cut_out(point);
         shortfalls_.resize(edges_.size());
+        for (std::size_t e = objectives_; e < edges_.size(); ++e) {
+            if (ends_.size() < objectives_) ends_.push_back(e);
+            if (edges_[e] < edges_[ends_[e % objectives_]]) ends_[e % objectives_] = e;
+        }
     }
 
     double operator()(Marginal* objectives, bool sloped) {
@@ -29,6 +35,12 @@ public:
             const double below = z > 8 ? 1 : z < -12 ? 0 : normal_cdf(z);
             const double density = z > 8 || z < -12 ? 0 : normal_density(z);
             shortfalls_[e] = {gain * below + one.deviation * density, below, density};
+        }
+        // What is taken off at minus infinity is taken off every box that reaches past the end.
+        for (std::size_t k = 0; k < past_ends_.size(); ++k) {
+            const Merit& end = shortfalls_[ends_[k]];
+            const double lost = 1 - past_ends_[k];
+            shortfalls_[k] = {lost * end.value, lost * end.by_gain, lost * end.by_deviation};
         }
         double total = 1e-300;
         for (std::size_t box = 0; box < sides_.size(); box += objectives_) {
@@ -77,6 +89,8 @@ private:
     }
 
     std::size_t objectives_;
+    std::vector<double> past_ends_;
+    std::vector<std::size_t> ends_;  // the least edge of each objective
     std::vector<double> edges_;      // one number an objective, edge after edge
     std::vector<Side> sides_;        // one an objective, box after box; they index `edges_`
     std::vector<Merit> shortfalls_;  // E[max(edge - objective, 0)], for the present candidate

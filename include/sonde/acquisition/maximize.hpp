@@ -120,6 +120,7 @@ private:
         };
         // A climb stalls against a sharp wall, so the walls of constraints harden by stages.
         Climb stage = limits;
+        if (scorer_.constrained()) stage.evaluations /= 2;
         for (const double softness : effort::softenings) {
             if (!scorer_.constrained()) break;
             scorer_.soften(softness);
@@ -152,13 +153,14 @@ private:
         move_to_best(corners, choice);
     }
 
-    // Each other label, or a random few of very many, and one step up and down each ordered axis. Of very many
-    // axes, a random stretch.
+    // Each other label or coarse level, or a random few of very many labels, and one step up and down each other
+    // discrete axis. Of very many axes, a random stretch.
     Candidates neighbours(const Vector& centre) {
         constexpr std::int64_t most_labels = effort::most_labels, most_moves = effort::most_neighbours;
+        const auto every = [&](Index d) { return domain_.unordered(d) || domain_.coarse(d); };
         const auto moves = [&](Index d) -> std::int64_t {
             if (domain_.steps(d) == nullptr || domain_.box.low[d] == domain_.box.high[d]) return 0;
-            return std::min<std::int64_t>(domain_.steps(d)->count() - 1, domain_.unordered(d) ? most_labels : 2);
+            return std::min<std::int64_t>(domain_.steps(d)->count() - 1, every(d) ? most_labels : 2);
         };
         Index capacity = 0;
         for (Index d = 0; d < centre.size(); ++d) capacity += moves(d);
@@ -169,7 +171,7 @@ private:
             for (std::int64_t move = 0; move < moves(d); ++move) {
                 const Parameter& parameter = *domain_.steps(d);
                 const std::int64_t count = parameter.count();
-                const std::int64_t ahead = !parameter.unordered()    ? (move == 0 ? 1 : count - 1)
+                const std::int64_t ahead = !every(d)                 ? (move == 0 ? 1 : count - 1)
                                            : count > most_labels + 1 ? 1 + random_.below(count - 1)
                                                                      : 1 + move;
                 const std::int64_t index = (parameter.index_of(parameter.from_unit(centre[d])) + ahead) % count;

@@ -32,13 +32,14 @@ public:
     }
 
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
-        Matrix other(out.rows(), out.cols());
         left.matrix(a, b, out);
-        right.matrix(a, b, other);
-        for (Index j = 0; j < out.cols(); ++j) {
-            const Index top = detail::first_row(a, b, j);
-            join(&out(top, j), &other(top, j), out.rows() - top);
-        }
+        join_right(a, b, out);
+    }
+
+    // The memo is the left kernel's.
+    void matrix_with_memo(const Matrix& x, Matrix& out, Matrix& memo) const {
+        detail::matrix_with_memo(left, x, out, memo);
+        join_right(x, x, out);
     }
 
     void diagonal(const Matrix& x, double* out) const {
@@ -65,16 +66,29 @@ public:
     }
 
     void gradient(const Matrix& x, const Matrix& weights, double* out) const {
+        gradient_from_memo(x, weights, Matrix(), out);
+    }
+
+    void gradient_from_memo(const Matrix& x, const Matrix& weights, const Matrix& memo, double* out) const {
         if constexpr (Multiplies) {
-            left.gradient(x, weighted_by(right, x, weights), out);
+            detail::gradient_from_memo(left, x, weighted_by(right, x, weights), memo, out);
             right.gradient(x, weighted_by(left, x, weights), out + left_count_);
         } else {
-            left.gradient(x, weights, out);
+            detail::gradient_from_memo(left, x, weights, memo, out);
             right.gradient(x, weights, out + left_count_);
         }
     }
 
 private:
+    void join_right(const Matrix& a, const Matrix& b, Matrix& out) const {
+        Matrix other(out.rows(), out.cols());
+        right.matrix(a, b, other);
+        for (Index j = 0; j < out.cols(); ++j) {
+            const Index top = detail::first_row(a, b, j);
+            join(&out(top, j), &other(top, j), out.rows() - top);
+        }
+    }
+
     template <class Number>
     static Number join(Number a, Number b) {
         return Multiplies ? a * b : a + b;

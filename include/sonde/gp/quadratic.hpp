@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/gp/kernel.hpp>
+#include <sonde/numerics/product.hpp>
 
 namespace sonde {
 
@@ -23,9 +24,10 @@ public:
 
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
         const Vector left = norms(a), right = norms(b);
+        inner_products(a, b, out);
         for (Index j = 0; j < b.rows(); ++j)
             for (Index i = detail::first_row(a, b, j); i < a.rows(); i += Pack::size)
-                value(inner(a, i, &b(j, 0), b.rows()), Pack::load(&left[i]) * right[j]).store(&out(i, j));
+                value(Pack::load(&out(i, j)), Pack::load(&left[i]) * right[j]).store(&out(i, j));
     }
 
     void diagonal(const Matrix& x, double* out) const {
@@ -37,11 +39,15 @@ public:
     }
 
     void column(const Matrix& x, const double* query, Column& out) const {
-        const Vector all = norms(x);
         double own = 0;
         for (Index d = 0; d < x.cols(); ++d) own += scales_[d] * (query[d] - 0.5) * (query[d] - 0.5);
         for (Index i = 0; i < x.rows(); i += Pack::size) {
-            const Pack product = inner(x, i, query, 1), norm = Pack::load(&all[i]);
+            Pack product = 0, norm = 0;
+            for (Index d = 0; d < x.cols(); ++d) {
+                const Pack centred = Pack::load(&x(i, d)) - 0.5, scaled = centred * scales_[d];
+                product = multiply_add(scaled, query[d] - 0.5, product);
+                norm = multiply_add(scaled, centred, norm);
+            }
             value(product, norm * own).store(&out.values[i]);
             const Pack by_product = (product * 2 + 1) * variance.value,
                        by_own = norm * (2 * roundness.value * variance.value);
@@ -57,11 +63,13 @@ public:
 
     void gradient(const Matrix& x, const Matrix& weights, double* out) const {
         const Vector all = norms(x);
+        Matrix products(x.rows(), x.rows());
+        inner_products(x, x, products);
         Pack whole = 0, round = 0;
         for (Index j = 0; j < x.rows(); ++j) {
             for (Index i = detail::first_row(x, x, j); i < x.rows(); i += Pack::size) {
                 const Pack weight = Pack::load(&weights(i, j)), both = Pack::load(&all[i]) * all[j];
-                whole = multiply_add(weight, value(inner(x, i, &x(j, 0), x.rows()), both), whole);
+                whole = multiply_add(weight, value(Pack::load(&products(i, j)), both), whole);
                 round = multiply_add(weight, both, round);
             }
         }
@@ -76,11 +84,14 @@ private:
         return (product * (product + 1) + both_norms * roundness.value) * variance.value;
     }
 
-    [[nodiscard]] SONDE_INLINE Pack inner(const Matrix& a, Index i, const double* b, Index stride) const {
-        Pack sum = 0;
-        for (Index d = 0; d < a.cols(); ++d)
-            sum = multiply_add(Pack::load(&a(i, d)) - 0.5, scales_[d] * (b[d * stride] - 0.5), sum);
-        return sum;
+    void inner_products(const Matrix& a, const Matrix& b, Matrix& out) const {
+        Matrix left(a.rows(), a.cols()), right(b.rows(), b.cols());
+        for (Index d = 0; d < a.cols(); ++d) {
+            for (Index i = 0; i < a.rows(); ++i) left(i, d) = 0.5 - a(i, d);
+            for (Index j = 0; j < b.rows(); ++j) right(j, d) = (b(j, d) - 0.5) * scales_[d];
+        }
+        detail::subtract_product(detail::corner(out.setZero()), detail::corner(left), detail::corner(right),
+                                 {a.rows(), b.rows(), a.cols(), &a == &b});
     }
 
     [[nodiscard]] Vector norms(const Matrix& x) const {

@@ -6,13 +6,17 @@
 
 namespace sonde::detail {
 
-// Expected improvement that counts only what exceeds a margin.
+// Expected improvement that counts only what exceeds a margin, as if the deviation were `widening` times as large.
 struct ImprovementBeyond {
     double margin = 0;
+    double widening = 1;
 
     Merit operator()(Belief belief) const {
         belief.gain -= margin;
-        return ExpectedImprovement{}(belief);
+        belief.deviation *= widening;
+        Merit merit = ExpectedImprovement{}(belief);
+        merit.by_deviation *= widening;
+        return merit;
     }
 };
 

@@ -5,6 +5,7 @@
 #include <sonde/gp/additive.hpp>
 #include <sonde/gp/any_kernel.hpp>
 #include <sonde/gp/combined.hpp>
+#include <sonde/gp/interactions.hpp>
 #include <sonde/gp/quadratic.hpp>
 #include <sonde/gp/rational_quadratic.hpp>
 #include <sonde/tuning/tuning.hpp>
@@ -48,13 +49,39 @@ Prior with_trend(const Detail& detail, const Extent& extent, double spread) {
     return prior;
 }
 
-// Detail, each parameter's own effect, and an overall bowl: the fit weighs them.
+// A parameter with two values has no order to speak of, so it is treated as a label.
+inline Interactions interactions_of(const Domain& domain, const Tuning& tuning) {
+    const auto weight = [&](double all_axes) -> Hyperparameter {
+        return {.name = "weight",
+                .value = all_axes / static_cast<double>(domain.dimension()),
+                .spread = tuning.weight_spread,
+                .fixed = all_axes == 0};
+    };
+    Interactions kernel;
+    for (Index d = 0; d < domain.dimension(); ++d) {
+        const bool coarse = domain.coarse(d), label = domain.unordered(d) || (coarse && domain.steps(d)->count() <= 2);
+        kernel.axes.push_back(
+            {.smooth = weight(label ? 0 : tuning.smooth_weight),
+             .rugged = weight(label    ? tuning.label_weight
+                              : coarse ? tuning.rugged_weight
+                                       : 0),
+             .length_scale = {.name = "length_scale", .value = tuning.axis_length_scale, .fixed = coarse || label}});
+    }
+    return kernel;
+}
+
+// Detail, each parameter's own effect, and an overall bowl: the fit weighs them. The detail goes by interactions
+// where there are labels or coarse levels. Elsewhere distances do as well in less time, and under noise better.
 inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy) {
+    const Extent extent = extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning);
+    const double spread = noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread;
+    bool levels = false;
+    for (Index d = 0; d < domain.dimension(); ++d) levels = levels || domain.coarse(d) || domain.unordered(d);
+    if (levels && !noisy && tuning.smooth_weight > 0)
+        return with_trend(interactions_of(domain, tuning) + Additive{}, extent, spread);
     Matern52 detail;
     detail.variance.fix(1);
-    return with_trend(detail + Additive{},
-                      extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning),
-                      noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread);
+    return with_trend(detail + Additive{}, extent, spread);
 }
 
 // Near an optimum most objectives are smooth, and nearly quadratic.

@@ -84,7 +84,7 @@ public:
         Samples rows;
         for (const Sample& sample : nearby) rows.push_back(&sample);
         // The frame has moved, so the last fit is only a start.
-        models.update(rows, noises_, finished_, tuning_.local_fit_evaluations, true);
+        models.update(rows, noises_, finished_, tuning_.local_fit_evaluations, true, true);
         note.local_fit = models.fit;
         std::vector<Vector> pending;
         for (const Vector& x : observations().pending) frame.local(x, pending.emplace_back());

@@ -46,10 +46,14 @@ public:
 
     // If another row ties with this one, the gap up to the next warped value; otherwise 0.
     [[nodiscard]] double tie_gap(Index row) const {
+        constexpr double rounding = 1e-13;  // a cosine at a wall gives 6e-17 for 0
         double gap = 1;
-        for (const double value : warped_)
-            if (value > warped_[row]) gap = std::min<double>(gap, value - warped_[row]);
-        return std::count(warped_.begin(), warped_.end(), warped_[row]) > 1 ? gap : 0;
+        int ties = 0;
+        for (const double value : warped_) {
+            if (value > warped_[row] + rounding) gap = std::min<double>(gap, value - warped_[row]);
+            ties += std::abs(value - warped_[row]) <= rounding ? 1 : 0;
+        }
+        return ties > 1 ? gap : 0;
     }
 
     // Appends the hyperparameters' logarithms.
@@ -162,8 +166,9 @@ private:
     // the worst readings are penalties, and that the readings or their squares are a quadratic.
     void choose_start(const Hyperparameters& all, const Vector& y) {
         constexpr double decade = 10, dominant_trend = 1e6, square_trend = 1e3, square_offset = 0.01;
-        std::vector<double> kept(all.size());
-        bool kept_square = false;
+        std::vector<double> kept;
+        for (const Hyperparameter* one : all) kept.push_back(one->value);
+        bool kept_square = warp_.squared;
         double best = -std::numeric_limits<double>::infinity();
         const auto keep_if_better = [&] {
             const double score = log_posterior(all, y);

@@ -12,14 +12,15 @@ public:
     Surrogates(Prior prior, std::size_t objectives, const Tuning& tuning)
         : prior_(std::move(prior)), objectives_(objectives), tuning_(&tuning) {}
 
-    // The last fit, for a note: the numbers of trials and of inputs then, a digest of what else it rests on, and the
-    // hyperparameters. Any numbers are safe to start from.
+    // The last fit, for a note: the numbers of trials and of the kernel's hyperparameters then, a digest of what else
+    // it rests on, and the hyperparameters. Any numbers are safe to start from.
     std::vector<double> fit;
 
     // Refits once the run has grown by a share of the rows or changed its nature, or if `forced`, and returns whether
-    // it did. Some row must be done, and the rows must outlive every use until the next call.
+    // it did. With `in_turns`, a refit leaves out most of the constraints. Some row must be done, and the rows must
+    // outlive every use until the next call.
     bool update(const Samples& rows, const std::vector<NoiseBelief>& noises, std::size_t trials, double evaluations,
-                bool forced = false) {
+                bool forced = false, bool in_turns = false) {
         done_.clear();
         failed_.clear();
         for (const Sample* row : rows) (row->failed() ? failed_ : done_).push_back(row);
@@ -31,7 +32,8 @@ public:
             for (std::size_t i = 0; i < rows.size(); ++i) failures.data()[i] = rows[i]->failed() ? 1 : 0;
         }
 
-        const std::vector<double> header{static_cast<double>(trials), static_cast<double>(rows[0]->x.size()),
+        const std::vector<double> header{static_cast<double>(trials),
+                                         static_cast<double>(prior_.kernel.hyperparameters().size()),
                                          digest(readings, noises)};
         const bool usable = fit.size() > header.size() && fit[1] == header[1];
         const bool due = forced || !usable || fit[2] != header[2] ||
@@ -43,7 +45,7 @@ public:
             Surrogate& output = prepared(k, k < noises.size() ? noises[k] : NoiseBelief{1});
             const bool warm = usable && output.restore(fit, next.size());
             const Matrix& inputs = k < noises.size() ? x : stacked(rows);
-            if (due || !warm) {
+            if ((due && (!in_turns || has_turn(k, trials))) || !warm) {
                 output.fit(inputs, readings[k], static_cast<int>((warm ? 1 : tuning_->cold_fit_effort) * evaluations));
             } else {
                 output.condition(inputs, readings[k]);
@@ -114,6 +116,12 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_turn(std::size_t k, std::size_t trials) const {
+        const auto turns =
+            std::min<std::size_t>(static_cast<std::size_t>(tuning_->constraint_turns), outputs_.size() - objectives_);
+        return k < objectives_ || Random().stream(static_cast<std::int64_t>(trials)).bits() % turns == k % turns;
+    }
+
     // Smoothing would break the ties on a front of exact readings.
     [[nodiscard]] std::vector<double> estimates(Index row) const {
         std::vector<double> values(objectives_);

@@ -27,15 +27,6 @@ inline std::vector<double> uniform_values(const Space& space, Random& random) {
     return values;
 }
 
-// Each value goes to the nearest that its parameter takes.
-SONDE_OUTLINE inline Point nearest_point(const Space& space, std::vector<double> values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const Parameter& parameter = space[static_cast<std::int64_t>(i)];
-        values[i] = std::isnan(values[i]) ? parameter.low() : parameter.nearest(values[i]);
-    }
-    return unchecked_point(space, std::move(values));
-}
-
 inline Point uniform_draw(const Space& space, Random& random) {
     return unchecked_point(space, uniform_values(space, random));
 }

@@ -52,26 +52,30 @@ private:
         for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i];
     }
 
-    // Gauss-Jordan elimination on the Gram matrix of the unclamped columns. The ridge copes with dependent rows.
+    // Gaussian elimination on the Gram matrix of the unclamped columns. The ridge copes with dependent rows. Most
+    // constraints have few terms, so zeros are passed over.
     Vector newton_step(const Vector& unclamped, Vector solution) const {
         const std::size_t count = rows_.size();
         std::vector<Vector> gram(count, Vector(count));
         for (std::size_t j = 0; j < count; ++j) {
             gram[j][j] = 1e-9;
             for (std::size_t i = 0; i < unclamped.size(); ++i) {
-                if (unclamped[i] < 0 || unclamped[i] > 1) continue;
+                if (rows_[j][i] == 0 || unclamped[i] < 0 || unclamped[i] > 1) continue;
                 for (std::size_t k = 0; k < count; ++k) gram[j][k] += rows_[j][i] * rows_[k][i];
             }
         }
         for (std::size_t j = 0; j < count; ++j) {
-            for (std::size_t k = 0; k < count; ++k) {
-                if (k == j) continue;
+            for (std::size_t k = j + 1; k < count; ++k) {
+                if (gram[k][j] == 0) continue;
                 const double factor = -gram[k][j] / gram[j][j];
                 add(gram[k], factor, gram[j]);
                 solution[k] += factor * solution[j];
             }
         }
-        for (std::size_t j = 0; j < count; ++j) solution[j] /= gram[j][j];
+        for (std::size_t j = count; j-- > 0;) {
+            for (std::size_t k = j + 1; k < count; ++k) solution[j] -= gram[j][k] * solution[k];
+            solution[j] /= gram[j][j];
+        }
         return solution;
     }
 
@@ -80,18 +84,24 @@ private:
     static bool advance(Vector& unclamped, const Vector& direction, double needed) {
         std::vector<std::pair<double, double>> bends;  // where, and the change of slope
         bends.reserve(2 * direction.size());
+        double slope = 0;
         for (std::size_t i = 0; i < direction.size(); ++i) {
             const double speed = direction[i];
             if (std::abs(speed) < 1e-100) continue;
             const double to_zero = -unclamped[i] / speed;
             const double to_one = (1 - unclamped[i]) / speed;
-            bends.emplace_back((std::max)(0.0, speed > 0 ? to_zero : to_one), speed * speed);
-            bends.emplace_back((std::max)(0.0, speed > 0 ? to_one : to_zero), -speed * speed);
+            const auto [enters, leaves] = std::pair((std::min)(to_zero, to_one), (std::max)(to_zero, to_one));
+            if (leaves <= 0) continue;
+            bends.emplace_back(leaves, -speed * speed);
+            if (enters > 0) {
+                bends.emplace_back(enters, speed * speed);
+            } else {
+                slope += speed * speed;
+            }
         }
         // Few bends are reached, so a heap serves.
         std::make_heap(bends.begin(), bends.end(), std::greater<>());
         double distance = 0;
-        double slope = 0;
         for (; !bends.empty(); bends.pop_back()) {
             std::pop_heap(bends.begin(), bends.end(), std::greater<>());
             const auto [where, change] = bends.back();

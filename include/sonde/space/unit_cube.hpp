@@ -9,6 +9,15 @@
 namespace sonde {
 namespace detail {
 
+// Each value goes to the nearest that its parameter takes.
+SONDE_OUTLINE inline Point nearest_point(const Space& space, std::vector<double> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const Parameter& parameter = space[static_cast<std::int64_t>(i)];
+        values[i] = std::isnan(values[i]) ? parameter.low() : parameter.nearest(values[i]);
+    }
+    return unchecked_point(space, std::move(values));
+}
+
 // Moves the `movable` values as little as meets the linear constraints, each in units of its range.
 inline void project(const Point& point, const std::vector<std::int64_t>& movable, std::vector<double>& values) {
     // An inequality is an equation with a slack, which a long lever makes nearly free to move.
@@ -72,7 +81,8 @@ inline std::vector<std::int64_t> movable_parameters(const Point& point, bool all
     return movable;
 }
 
-// Projects the movable parameters. Discrete ones are then rounded one at a time, and those left make up for each.
+// Projects the movable parameters. Unless it is enough to round the discrete ones, they are rounded one at a time, and
+// those left make up for each.
 inline Point projected(const Point& point, bool all) {
     constexpr std::size_t batches = 16;  // of very many, this share is rounded at once, so that the cost stays linear
     const Space& space = point.space();
@@ -85,6 +95,7 @@ inline Point projected(const Point& point, bool all) {
         std::size_t discrete = 0;
         for (const std::int64_t i : movable) discrete += space[i].count() > 0 ? 1U : 0U;
         if (discrete == 0) break;
+        if (Point rounded = nearest_point(space, values); space.sums_allow(rounded)) return rounded;
         const std::size_t batch = (std::max)(std::size_t{1}, discrete / batches);
         std::size_t kept = 0;
         for (std::size_t k = 0; k < movable.size(); ++k) {

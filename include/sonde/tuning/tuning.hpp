@@ -9,10 +9,10 @@ namespace sonde::detail {
 // switches each mechanism off through one of these: see tests/benchmarks/search/ablations.hpp.
 struct Tuning {
     // The initial design. More points see more basins, and put off the first use of the model.
-    double design_base = 3;
-    double design_per_axis = 0.8;
+    double design_base = 2.5;
+    double design_per_axis = 0.4;
     double design_most = 12;
-    double design_spread = 0.5;        // of each range, around its centre: wider finds walls, narrower a bowl's shape
+    double design_spread = 0.75;       // of each range, around its centre: wider finds walls, narrower a bowl's shape
     double bayes_design_spread = 0.7;  // the same for Bayes and Rembo, whose kernels have no bowl
     double design_tries = 4;           // hypercubes drawn, of which the most even is used
     double design_probe_credit = 0.5;  // how many design points, for each axis, the probes stand in for
@@ -45,6 +45,14 @@ struct Tuning {
     double noisy_nugget = 0.1;
     double noisy_nugget_spread = 2;
 
+    // Where some parameters are labels or coarse: the weights of their interactions, for all the axes together. Smaller
+    // ones trust a sum of separate effects for longer.
+    double smooth_weight = 8;
+    double rugged_weight = 0.4;  // of what each level of an ordered parameter has alone
+    double label_weight = 2;
+    double weight_spread = 1.2;
+    double axis_length_scale = 0.25;
+
     // The warp's priors. A freer warp fits more shapes, and is more often misled by a few readings.
     double warp_offset = 0.33;
     double warp_offset_spread = 4;
@@ -59,7 +67,8 @@ struct Tuning {
     double refit_growth = 0.1;  // of the rows
     double fit_evaluations = 30;
     double local_fit_evaluations = 20;
-    double cold_fit_effort = 3;  // times as many, with no earlier fit to start from
+    double constraint_turns = 4;  // local steps refit each constraint once in so many
+    double cold_fit_effort = 3;   // times as many, with no earlier fit to start from
     double global_rows = 256;
     double merge_distance = 0.004;  // exact samples this close count as one in the global model
     double local_rows = 128;
@@ -91,9 +100,12 @@ struct Tuning {
     double widening = 1.3;
 
     // Global steps.
-    double wall_margin = 0.2;            // most keep this far from the walls: it pays where optima lie inside
-    double anywhere_period = 4;          // one in so many may go anywhere
-    double near_incumbent = 0.15;        // but any may come this near the incumbent, or a user's start
+    double wall_margin = 0.2;    // most keep this far from the walls: it pays where optima lie inside
+    double anywhere_period = 4;  // one in so many may go anywhere
+    double wall_trust = 3;       // and so many more, times the share of the incumbent's coordinates that lie on a wall
+    double wall_width = 0.05;
+    double optimism = 0.9;         // widens the deviations while trials are few for the axes: higher explores more
+    double near_incumbent = 0.15;  // but any may come this near the incumbent, or a user's start
     double started_anywhere_period = 8;  // after a user's start, one in so many leaves its surroundings
     double spent_promise = 1e-5;         // below this, the incumbent's basin has only its last digits to give
     double spent_margin = 0.02;          // of the range: the improvement that is then sought elsewhere
@@ -101,14 +113,17 @@ struct Tuning {
     double pending_distance = 0.006;     // kept from pending trials
     double flank_rise = 6;               // in deviations of the noise: higher locates a bowl better, if it is one
     double flank_noise = 0.003;          // of the first values' spread: with less noise, local steps serve
-    double reference_margin = 1.5;       // of the front's extent: higher favours its ends over its middle
+    double reference_margin = 0.5;       // of the front's extent: higher favours its ends over its middle
+    double reference_doubt =
+        3;  // of the range of all values, over the front's size: higher extends a young front sooner
+    double least_trade = 0.05;     // a point that gives up more than 1 for so small a gain is no end of the front
+    double past_tie_worth = 0.02;  // of the volume past an end at which trials tie: lower is surer that it is a floor
 
     // Local steps.
     double trust_radius = 0.8;            // of the frame's radius
     double frame_radius_quantile = 0.45;  // of the local rows' distances
     double frame_rate = 0.15;             // higher follows a valley sooner, and a wrong model too
     double frame_turning_axes = 24;       // the most for which a note has room for the axes
-    double fine_levels = 16;              // a discrete parameter with fewer has nothing to refine
     double local_base = 4;                // with the next two, the trials before the first: more finds better basins
     double local_per_axis = 2.5;
     double local_per_pending = 2;
@@ -131,7 +146,7 @@ struct Tuning {
     double urgent_nugget = 0.004;  // which it does if this share of the range is unexplained
     double urgent_budget = 0.6;    // or this share of the budget is spent with no replicate yet
     double least_progress = 1e-4;  // of the first values' spread: a smaller gain doesn't end a stall
-    double stall_trials = 20;      // a stall this long doubles the weights of the floor; they grow as its square
+    double stall_trials = 30;      // a stall this long doubles the weights of the floor; they grow as its square
     double tie_stall = 5;          // trials that a tie with the incumbent counts for
     double most_doubt = 40;        // the most that a stall multiplies them by
 };
@@ -139,7 +154,7 @@ struct Tuning {
 // The work of maximizing an acquisition. More finds a higher score, in more time.
 namespace effort {
 
-inline constexpr int candidates = 64;          // scattered ones; twice as many for constraints or a front
+inline constexpr int candidates = 64;          // scattered ones; twice as many for a front
 inline constexpr int candidates_per_axis = 6;  // along the axes through the incumbent
 inline constexpr int most_candidate_axes = 32;
 inline constexpr int starts = 2;  // of climbs, from the best candidates
@@ -152,7 +167,8 @@ inline constexpr std::array softenings{1e-2, 1e-3, 1e-4, 1e-5};  // of a constra
 inline constexpr int discrete_rounds = 3;                        // of single moves and a climb, in turn
 inline constexpr int most_moves = 20, move_work = 500;           // in a round; and that times the dimension
 inline constexpr int most_neighbours = 128, most_labels = 32;
-inline constexpr int roundings = 32;  // of a relaxed climb's end
+inline constexpr int coarse_levels = 32;  // up to so many, every level of a parameter is tried, and none is refined
+inline constexpr int roundings = 32;      // of a relaxed climb's end
 inline constexpr int wander_rounds = 12, wander_misses = 3, wander_candidates = 24;
 inline constexpr int front_centres = 16;
 inline constexpr std::array front_points{256, 64, 24};  // for 2, 3 and 4 objectives, whose boxes multiply

@@ -1,8 +1,6 @@
-// The steps that ask the model of the whole space: for improvement, for a better front, and for the flanks of a noisy
-// optimum.
+// The steps that ask the model of the whole space: for improvement, and for the flanks of a noisy optimum.
 #pragma once
 
-#include <sonde/acquisition/hypervolume.hpp>
 #include <sonde/model/beliefs.hpp>
 #include <sonde/strategy/global.hpp>
 #include <sonde/tuning/tuning.hpp>
@@ -21,18 +19,34 @@ inline Domain likely_region(const Domain& domain, const Vector& incumbent, bool 
     return part;
 }
 
+// The share of a point's coordinates that lie on a wall, shrunk towards none. It tells whether walls pay in this run.
+inline double wall_share(const Domain& domain, const Vector& x, const Tuning& tuning) {
+    const std::vector<Index> axes = domain.ordered_axes();
+    const auto on_wall = [&](Index d) {
+        return x[d] <= std::max<double>(tuning.wall_width, domain.snapped(d, 0)) ||
+               x[d] >= std::min<double>(1 - tuning.wall_width, domain.snapped(d, 1));
+    };
+    return static_cast<double>(std::count_if(axes.begin(), axes.end(), on_wall)) / static_cast<double>(axes.size() + 1);
+}
+
+// One fit stands for all the hyperparameters that the trials allow, so it is too sure: the more so, the fewer the
+// trials for each axis. Widening its deviations explores as averaging over them does, at no cost.
+inline double optimism(double axes, double trials, const Tuning& tuning) {
+    return 1 + tuning.optimism * std::sqrt(axes / trials);
+}
+
 inline std::optional<Choice> search_with(const AnyAcquisition& acquisition, const Beliefs& beliefs,
                                          const Domain& domain, Random& random) {
     Scorer scorer = beliefs.scorer(acquisition);
-    return search_globally(scorer, domain, {beliefs.incumbents[0]}, random, scorer.constrained() ? 2 : 1);
+    return search_globally(scorer, domain, {beliefs.incumbents[0]}, random);
 }
 
-// The most expected improvement by more than `margin`, times the chance of feasibility (Gardner et al., ICML 2014).
+// The most expected improvement by more than a margin, times the chance of feasibility (Gardner et al., ICML 2014).
 // Where readings come in steps, less than a step is no improvement.
-inline std::optional<Choice> improvement_step(const Beliefs& beliefs, const Domain& domain, double margin,
-                                              const Tuning& tuning, Random& random) {
-    return search_with(ImprovementBeyond{std::max<double>(margin, tuning.tie_margin * beliefs.tie_gaps[0])}, beliefs,
-                       domain, random);
+inline std::optional<Choice> improvement_step(const Beliefs& beliefs, const Domain& domain,
+                                              ImprovementBeyond improvement, const Tuning& tuning, Random& random) {
+    improvement.margin = std::max<double>(improvement.margin, tuning.tie_margin * beliefs.tie_gaps[0]);
+    return search_with(improvement, beliefs, domain, random);
 }
 
 // Readings at the optimum of a noisy bowl tell its depth; those on its flanks tell where it lies. This takes the most
@@ -44,44 +58,6 @@ inline std::optional<Choice> flank_step(const Beliefs& beliefs, const Domain& do
         return Merit{std::log(belief.deviation) - z * z / 2, -z / rise, 1 / belief.deviation};
     };
     return search_with(flank, beliefs, domain, random);
-}
-
-// Beyond the front's worst values by more than its own extent, so that its ends are worth extending. A front of few
-// points says little of that extent, so the range of all values, which is 1, is added in part.
-inline std::vector<double> reference_point(const std::vector<std::vector<double>>& front, const Tuning& tuning) {
-    std::vector<double> reference;
-    for (std::size_t k = 0; k < front.front().size(); ++k) {
-        double best = front.front()[k], worst = best;
-        for (const std::vector<double>& point : front) {
-            best = std::min<double>(best, point[k]);
-            worst = std::max<double>(worst, point[k]);
-        }
-        reference.push_back(worst + tuning.reference_margin * (worst - best) + 2 / static_cast<double>(front.size()));
-    }
-    return reference;
-}
-
-// The most expected hypervolume (Emmerich et al., 2006). Where trials tie at an end of the front, as on a wall, only a
-// clear step past it counts.
-inline std::optional<Choice> front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
-                                        Random& random) {
-    std::vector<Vector> centres = beliefs.incumbents;
-    while (std::ssize(centres) > effort::front_centres)
-        centres.erase(centres.begin() + random.below(std::ssize(centres)));
-    Worth worth;
-    if (std::vector<std::vector<double>> front = beliefs.front; !front.empty()) {
-        const std::vector<double> reference = reference_point(front, tuning);
-        for (std::size_t k = 0; k < reference.size(); ++k) {
-            const auto less = [k](const auto& a, const auto& b) { return a[k] < b[k]; };
-            (*std::min_element(front.begin(), front.end(), less))[k] -= tuning.tie_margin * beliefs.tie_gaps[k];
-        }
-        // A random part stands for a large front.
-        while (std::ssize(front) > effort::front_points[reference.size() - 2])
-            front.erase(front.begin() + random.below(std::ssize(front)));
-        worth = HypervolumeImprovement(front, reference);
-    }
-    Scorer scorer = beliefs.scorer(std::move(worth));
-    return search_globally(scorer, domain, centres, random, 2);
 }
 
 }  // namespace sonde::detail

@@ -9,11 +9,9 @@
 namespace sonde::detail {
 
 // Whether some parameter has enough values to refine. Among a few, the neighbour of a good one is often bad.
-inline bool has_fine_axis(const Domain& domain, const Tuning& tuning) {
+inline bool has_fine_axis(const Domain& domain) {
     const std::vector<Index> axes = domain.ordered_axes();
-    return std::any_of(axes.begin(), axes.end(), [&](Index d) {
-        return domain.steps(d) == nullptr || static_cast<double>(domain.steps(d)->count()) >= tuning.fine_levels;
-    });
+    return std::any_of(axes.begin(), axes.end(), [&](Index d) { return !domain.coarse(d); });
 }
 
 // `beliefs` are over the frame's coordinates, and `domain` and the choice over the chart's. Labels stay as they are.

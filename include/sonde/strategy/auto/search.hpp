@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/strategy/auto/blind_steps.hpp>
+#include <sonde/strategy/auto/front_step.hpp>
 #include <sonde/strategy/auto/global_steps.hpp>
 #include <sonde/strategy/auto/local_step.hpp>
 #include <sonde/strategy/auto/probe_steps.hpp>
@@ -105,7 +106,7 @@ private:
         if (task.directions.size() > 1) return std::nullopt;
         if (!started() && informative_trials() - pending < enough) return std::nullopt;
         if (std::log(noise(0) / tuning.flank_noise) > standings_.log_scale) return Note::Step::flank;
-        return has_fine_axis(domain, tuning) ? std::optional(Note::Step::local) : std::nullopt;
+        return has_fine_axis(domain) ? std::optional(Note::Step::local) : std::nullopt;
     }
 
     std::optional<Vector> design() {
@@ -120,7 +121,14 @@ private:
         const bool spent = standings_[Note::Step::local].promise < tuning.spent_promise;
         const auto period =
             static_cast<std::int64_t>(started() ? tuning.started_anywhere_period : tuning.anywhere_period);
-        const bool anywhere = (standings_[step].asked + 1) % period == 0 || spent || task.directions.size() > 1;
+        const bool anywhere =
+            (standings_[step].asked + 1) % period == 0 || spent || task.directions.size() > 1 ||
+            (!started() && random.uniform() < tuning.wall_trust * wall_share(domain, beliefs().incumbents[0], tuning));
+        const ImprovementBeyond improvement{
+            spent ? tuning.spent_margin : 0,
+            model.noises()[0].certain()
+                ? 1
+                : optimism(model.axes(), static_cast<double>(model.observations().size()), tuning)};
         Domain region = anywhere ? domain : likely_region(domain, beliefs().incumbents[0], started(), tuning);
         region.accepts = [&](const Vector& x) {
             return !crowds_pending(x) && !surrogates().near_failure(x) && domain.accepts(x);
@@ -128,7 +136,7 @@ private:
         const auto search = [&](const Domain& within) {
             if (task.directions.size() > 1) return front_step(beliefs(), within, tuning, random);
             if (step == Note::Step::flank) return flank_step(beliefs(), within, tuning, random);
-            return improvement_step(beliefs(), within, spent ? tuning.spent_margin : 0, tuning, random);
+            return improvement_step(beliefs(), within, improvement, tuning, random);
         };
         std::optional<Choice> choice = search(region);
         return place_of(choice ? std::move(choice) : search(domain));

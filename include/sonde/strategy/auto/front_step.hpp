@@ -1,0 +1,67 @@
+// The global step for several objectives: the most expected hypervolume (Emmerich et al., 2006).
+#pragma once
+
+#include <sonde/acquisition/hypervolume.hpp>
+#include <sonde/model/beliefs.hpp>
+#include <sonde/strategy/global.hpp>
+#include <sonde/tuning/tuning.hpp>
+
+namespace sonde::detail {
+
+using Front = std::vector<std::vector<double>>;
+
+// Whether another point is far better in all but a trifle (the α-dominance of Ikeda et al., 2001).
+inline bool poor_trade(const std::vector<double>& point, const Front& front, const Tuning& tuning) {
+    return std::any_of(front.begin(), front.end(), [&](const std::vector<double>& other) {
+        double loss = 0, gain = 0;
+        for (std::size_t k = 0; k < point.size(); ++k) {
+            loss += point[k] - other[k];
+            gain = std::max<double>(gain, other[k] - point[k]);
+        }
+        return gain < tuning.least_trade * loss;
+    });
+}
+
+// Beyond the front's worst values, so that its ends are worth extending. A front of few points says little of its
+// extent, so the range of all values, which is 1, is added in part.
+inline std::vector<double> reference_point(const Front& front, const Tuning& tuning) {
+    Front proper;
+    for (const std::vector<double>& point : front)
+        if (!poor_trade(point, front, tuning)) proper.push_back(point);
+    std::vector<double> reference;
+    for (std::size_t k = 0; k < front.front().size(); ++k) {
+        double best = proper.front()[k], worst = best;
+        for (const std::vector<double>& point : proper) {
+            best = std::min<double>(best, point[k]);
+            worst = std::max<double>(worst, point[k]);
+        }
+        reference.push_back(worst + tuning.reference_margin * (worst - best) +
+                            tuning.reference_doubt / static_cast<double>(front.size()));
+    }
+    return reference;
+}
+
+// A random part stands for a long list.
+template <class Item>
+std::vector<Item> random_part(std::vector<Item> items, std::int64_t count, Random& random) {
+    while (std::ssize(items) > count) items.erase(items.begin() + random.below(std::ssize(items)));
+    return items;
+}
+
+// An end of the front at which trials tie is likely a floor, as on a wall. A model doesn't know that, and would go on
+// hoping to pass it.
+inline std::optional<Choice> front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
+                                        Random& random) {
+    const std::vector<Vector> centres = random_part(beliefs.incumbents, effort::front_centres, random);
+    Worth worth;
+    if (!beliefs.front.empty()) {
+        const Front front = random_part(beliefs.front, effort::front_points[beliefs.objectives.size() - 2], random);
+        std::vector<double> past_ends;
+        for (const double gap : beliefs.tie_gaps) past_ends.push_back(gap > 0 ? tuning.past_tie_worth : 1);
+        worth = HypervolumeImprovement(front, reference_point(front, tuning), std::move(past_ends));
+    }
+    Scorer scorer = beliefs.scorer(std::move(worth));
+    return search_globally(scorer, domain, centres, random, 2);
+}
+
+}  // namespace sonde::detail
