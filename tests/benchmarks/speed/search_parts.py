@@ -79,6 +79,21 @@ def high(options):
     compare_group("high", ours, theirs)
 
 
+def tpe(options):
+    """A suggestion in a plain build against Optuna's TPE, on every problem of the suites and under dear constraints."""
+    table("problems", "Sonde", "TPE", "speed-up", "on the worst problem")
+    for name in ("public", "wide", "held_out", "walls", "constrained", "multi"):
+        source = "sonde_design_driver" if name in search["DESIGN_SUITES"] else "sonde_driver"
+        commands = (
+            [driver(source, SEARCH / "suites" / f"{name}.cpp", "plain")],
+            search["command_for"]("optuna-tpe", name),
+        )
+        compare_group(f"`{name}`", *(suggestion_times(command, "all", 1, 1) for command in commands))
+    ours = records_of(build("constraints", [HERE / "constraints.cpp"], BUILDS["plain"]))
+    for run, peer in zip(ours, records_of(python_with(["optuna"]), HERE / "tpe_steps.py"), strict=True):
+        compare_group(run["problem"], [run["seconds"]], [peer["seconds"]])
+
+
 def steps(options):
     """One ask and tell against the number of observations, beside Optuna's GP. Draws docs/figures/speed.svg."""
     program = build("steps", [HERE / "steps.cpp"], NATIVE)
@@ -164,4 +179,4 @@ def compiling(options):
         row(name, duration(seconds), ratio(seconds, yardstick), f"{math.ceil(memory)} MB")
 
 
-PARTS = dlib, high, steps, long, rembo, interfaces, debug, compiling
+PARTS = dlib, high, tpe, steps, long, rembo, interfaces, debug, compiling
