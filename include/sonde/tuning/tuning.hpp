@@ -175,4 +175,15 @@ inline constexpr std::array front_points{256, 64, 24};  // for 2, 3 and 4 object
 inline constexpr int blind_tries = 8;
 
 }  // namespace effort
+
+// The stop on options.tolerance, measured by tests/benchmarks/search/tolerance.cpp. Each trades early stops for trials.
+namespace stop_rule {
+
+inline constexpr double deviations = 3;  // by which the truth may be better than the model's mean
+inline constexpr double patience = 20, patience_per_axis = 15;  // trials in a row that gain no more than the tolerance
+inline constexpr double long_patience = 1.8;      // times as many, after which exact readings need less of the model:
+inline constexpr double resolution = 0.1;         // it must rule out only this share of the first values' spread
+inline constexpr double negligible_noise = 1e-4;  // of that spread: readings with less count as exact
+
+}  // namespace stop_rule
 }  // namespace sonde::detail
