@@ -88,7 +88,7 @@ TEST_CASE("The same events are written as the fixture has them, in a locale with
     const std::string fixture = journal_fixture();
     const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Commas));
     std::setlocale(LC_NUMERIC, "de_DE.UTF-8");  // the C library's too, where it is installed
-    const sonde::detail::JournalReader reader("fixture", fixture, nullptr);
+    const sonde::detail::JournalReader reader("fixture", fixture);
     std::string written = sonde::detail::header_line(*reader.task);
     for (const sonde::Trial& event : reader.events) written += sonde::detail::event_line(event);
     std::locale::global(before);
@@ -133,7 +133,7 @@ TEST_CASE("A journal cut at any byte keeps every whole line, and the run goes on
         const std::size_t whole_lines = whole.rfind('\n', size) + 1;
         const std::size_t kept = (std::max)(whole_lines, whole.find('\n') + 1);
         const std::string cut = whole.substr(0, size);
-        const sonde::detail::JournalReader reader("cut", cut, nullptr);
+        const sonde::detail::JournalReader reader("cut", cut);
         REQUIRE(std::ssize(reader.events) + (reader.task ? 1 : 0) ==
                 std::count(whole.data(), whole.data() + whole_lines, '\n'));
 
@@ -155,7 +155,7 @@ TEST_CASE("Damage is refused with its line number, and the file is left as it is
         check_refused<sonde::JournalError>([&] { return fixture_optimizer(file); }, parts);
         CHECK(file.read() == damaged);
     };
-    refused("\"version\":1", "\"version\":2", {"line 1", "version is 2"});
+    refused("\"version\":1", "\"version\":3", {"line 1", "version is 3"});
     refused("}\n", "}\r", {"line 1"});
     refused("\"value\":0.82,", "\"value\":0,82,", {"line 2", "not JSON"});
     refused("\"value\":0.9", "\"value\":\"0.9\"", {"line 6", "\"value\" must be a number"});
@@ -191,7 +191,7 @@ TEST_CASE("A mutated journal is read or refused, and nothing else") {
             text.replace(start, text.find_first_of(",]}", start) - start, tokens[below(tokens.size())]);
         }
         try {
-            const sonde::detail::JournalReader reader("mutant", text, nullptr);
+            const sonde::detail::JournalReader reader("mutant", text);
             for (const sonde::Trial& trial : reader.events) {
                 const sonde::Point& x = trial.point;
                 REQUIRE(

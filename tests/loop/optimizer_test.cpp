@@ -107,7 +107,7 @@ TEST_CASE("An optimizer may be shared between threads") {
     CHECK(optimizer.result().count(sonde::Trial::Status::done) == 60);
 }
 
-TEST_CASE("A warm start keeps the results that the new space holds") {
+TEST_CASE("A warm start keeps every result, and one outside the new space is never the best") {
     sonde::Optimizer first(unit_square(), sonde::minimize);
     first.add({0.2, 0.5}, 1);
     first.add({0.8, 0.5}, 2);
@@ -116,8 +116,9 @@ TEST_CASE("A warm start keeps the results that the new space holds") {
     const sonde::Result second =
         sonde::Optimizer(moved, sonde::minimize, {.earlier_results = sonde::warm_start(first.result(), moved)})
             .result();
-    REQUIRE(second.trials.size() == 2);
+    REQUIRE(second.trials.size() == 3);
+    CHECK(second.trials[0].outside);
     CHECK(second.best().point[0] == 0.8);
-    CHECK(second.trials[1].failed());
+    CHECK(second.trials[2].failed());
     check_refused([&] { return sonde::warm_start(second, {sonde::boolean("a"), sonde::boolean("b")}); }, {"\"x0\""});
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/embedding/grouped.hpp>
+#include <sonde/space/draws.hpp>
 
 namespace sonde::detail {
 
@@ -94,10 +95,12 @@ private:
     std::vector<Move> moves_;
 };
 
-// Only a large box keeps its points as recipes; any other space lists their values.
+// Only a large box keeps its points as recipes; any other space lists their values. What is not moved of a point that
+// is off the grid goes to the nearest value on it.
 inline Point moved(const Point& point, const std::vector<Move>& moves) {
-    Point result = MovedCoordinates::of(point, moves);
-    return point.space().large_box() ? result : Point(point.space(), result.values());
+    const Space& space = point.space();
+    Point result = MovedCoordinates::of(point.on_grid() ? point : nearest_point(space, point.values()), moves);
+    return space.large_box() ? result : Point(space, result.values());
 }
 
 }  // namespace sonde::detail

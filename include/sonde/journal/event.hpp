@@ -1,116 +1,111 @@
-// The other lines of a journal: one for each ask, tell and add.
+// The lines of a journal that tell what became of a trial.
 #pragma once
 
-#include <sonde/journal/header.hpp>
 #include <sonde/journal/note.hpp>
-#include <sonde/run/recipes.hpp>
-#include <sonde/space/settings.hpp>
-#include <sonde/trial/history.hpp>
+#include <sonde/journal/point.hpp>
+#include <sonde/trial/events.hpp>
 
 namespace sonde::detail {
 
-enum class Event { ask, tell, add };
-inline constexpr Names<Event, 3> event_names{{"ask", "tell", "add"}};
-inline constexpr Names<Trial::Status, 4> status_names{{"pending", "done", "failed", "abandoned"}};
+enum class Event { ask, tell, add, correct, amend, retract, space, version };
+inline constexpr Names<Event, 8> event_names{{"ask", "tell", "add", "correct", "amend", "retract", "space", "version"}};
+inline constexpr Names<Trial::Status, 5> status_names{{"pending", "done", "failed", "abandoned", "retracted"}};
 
-inline std::string named_values_text(const Point& point) {
-    JsonObject object;
-    for (std::int64_t i = 0; i < point.size(); ++i) {
-        const Parameter& parameter = point.space()[i];
-        if (!point.active(i)) continue;
-        if (parameter.kind() == Parameter::Kind::boolean) {
-            object.add(parameter.name(), point[i] != 0);
-        } else {
-            object.add(parameter.name(),
-                       parameter.unordered() ? Json(point.label(i)) : number_json(parameter, point[i]));
-        }
-    }
-    return object.text();
+inline Event event_of(const Trial& trial) {
+    if (trial.mend == Trial::Mend::correction) return Event::correct;
+    if (trial.mend == Trial::Mend::amendment) return Event::amend;
+    if (trial.mend == Trial::Mend::retraction) return Event::retract;
+    return trial.pending() ? Event::ask : trial.added ? Event::add : Event::tell;
 }
 
+inline std::int64_t version_needed(const Trial& event) {
+    const bool plain_outcome = event.deviation == 0 && event.limits.empty() && event.metrics.empty();
+    return plain_outcome && event.mend == Trial::Mend::none && event.point.on_grid() && !event.outside ? 1 : 2;
+}
+
+// Limits and metrics are lists, since a JSON object has no order.
+inline void add_outcome(JsonObject& line, const Trial& trial) {
+    const auto add_list = [&](const char* key, const auto& readings, const auto& add_more) {
+        std::string list;
+        for (const auto& reading : readings) {
+            JsonObject object;
+            add_more(object.add("name", reading.name).add("value", reading.value), reading);
+            list += (list.empty() ? "" : ",") + object.text();
+        }
+        if (!list.empty()) line.add_text(key, '[' + list + ']');
+    };
+    if (trial.values.size() == 1) line.add("value", trial.value);
+    if (trial.values.size() > 1) line.add("values", trial.values);
+    if (const std::vector<double> unnamed = unnamed_constraints(trial); !unnamed.empty())
+        line.add("constraints", unnamed);
+    if (trial.deviation > 0) line.add("deviation", trial.deviation);
+    add_list("limits", trial.limits, [](JsonObject& object, const Limit& limit) {
+        if (std::isfinite(limit.low)) object.add("low", limit.low);
+        if (std::isfinite(limit.high)) object.add("high", limit.high);
+    });
+    add_list("metrics", trial.metrics, [](JsonObject&, const Metric&) {});
+    if (trial.failed()) line.add("error", trial.error);
+}
+
+// Each line but an ask's repeats all of its trial, so that it is a whole row of a table.
 inline std::string event_line(const Trial& trial) {
-    const Event event = trial.pending() ? Event::ask : trial.added ? Event::add : Event::tell;
-    const bool named = !trial.point.space().large_box();
+    const Event event = event_of(trial);
     JsonObject line;
     line.add("event", event_names[event]).add("id", trial.id);
     if (event != Event::ask) line.add("status", status_names[trial.status]);
-    if (trial.values.size() == 1) line.add("value", trial.value);
-    if (trial.values.size() > 1) line.add("values", trial.values);
-    if (!trial.constraints.empty()) line.add("constraints", trial.constraints);
-    if (trial.failed()) line.add("error", trial.error);
-    // A tell repeats the point, so that its line is a whole row of a table.
-    if (named) line.add_text("point", named_values_text(trial.point));
-    if (event != Event::tell) {
-        const Recipe recipe = portable_recipe(trial.point);
-        if (!named || recipe.kind != StoredCoordinates::kind) {
-            JsonObject object;
-            object.add("kind", recipe.kind).add("integers", recipe.integers).add("reals", recipe.reals);
-            line.add_text("recipe", object.text());
-        }
-    }
+    add_outcome(line, trial);
+    add_point(line, trial.point, event == Event::ask || event == Event::add || event == Event::amend);
+    if (trial.outside) line.add("outside", true);
     if (event == Event::ask && trial.note) line.add_text("note", note_text(*trial.note));
     return line.text() + '\n';
 }
 
-inline Point read_named_values(const Json& json, const Space& space) {
-    if (!json.is_object()) throw std::runtime_error("\"point\" must be an object");
-    std::vector<Setting> named;
-    for (auto entry = json.begin(); entry != json.end(); ++entry) {
-        const std::string& name = entry.key();
-        const Parameter& parameter = space[space.index(name)];
-        if (parameter.kind() == Parameter::Kind::boolean) {
-            named.emplace_back(name, read_as<bool>(*entry, name));
-        } else if (parameter.unordered()) {
-            named.emplace_back(name, read_as<std::string>(*entry, name));
-        } else {
-            named.emplace_back(name, read_as<double>(*entry, name));
-        }
-    }
-    return Settings(std::move(named)).in(space);
-}
-
-// Up to the last bits, in which platforms' logarithms and cosines differ.
-inline bool nearly_equal(const Point& a, const Point& b) {
-    for (std::int64_t i = 0; i < a.size(); ++i) {
-        if (a[i] != b[i] && (a.space()[i].count() > 0 || !(std::abs(a.unit(i) - b.unit(i)) <= 1e-12))) return false;
-    }
-    return true;
-}
-
-// The recorded values stand. The recipe, which gives a strategy its source back, is used where it agrees with them.
-inline Point read_point(const Json& line, const Space& space) {
-    if (!space.large_box() && !line.contains("recipe")) return read_named_values(member(line, "point"), space);
-    const Json& json = member(line, "recipe");
-    const Recipe recipe{field<std::string>(json, "kind"), field<std::vector<std::int64_t>>(json, "integers"),
-                        field<std::vector<double>>(json, "reals")};
-    if (space.large_box()) return Settings(rebuilt(space, recipe)).in(space);
-    const Point point = read_named_values(member(line, "point"), space);
-    const auto source = recipe.kind == StoredCoordinates::kind ? nullptr : source_of(space, recipe);
-    return source && nearly_equal(point, Point(space, source)) ? Point(space, source) : point;
-}
-
-inline Trial read_event(const Json& line, const Task& task, const History& history) {
-    const Event event = event_names.parse(field<std::string>(line, "event"));
-    Trial trial{.id = field<std::int64_t>(line, "id"), .added = event == Event::add};
-    trial.point = event == Event::tell ? history.awaited(trial.id).point : read_point(line, task.space);
-    if (event == Event::ask && line.contains("note")) trial.note = read_note(line["note"]);
-    if (event == Event::ask) return trial;
-    if (event == Event::tell) trial.note = history[trial.id].note;
-    if (event == Event::tell && line.contains("point") && !task.space.large_box() &&
-        !nearly_equal(trial.point, read_named_values(line["point"], task.space))) {
-        throw std::runtime_error("the point is not the one that trial " + std::to_string(trial.id) + " was handed");
-    }
-
-    trial.status = status_names.parse(field<std::string>(line, "status"));
-    if (trial.failed()) return failed(std::move(trial), optional_field<std::string>(line, "error"));
-    if (trial.abandoned() && event == Event::tell) return trial;
-    if (!trial.done())
-        throw std::runtime_error("\"status\" can't be " + in_quotes(status_names[trial.status]) + " here");
-    Outcome outcome{.constraints = optional_field<std::vector<double>>(line, "constraints")};
+inline Trial read_outcome(const Json& line, const Trial& before, const Task& task, bool may_be_abandoned) {
+    const Trial::Status status = status_names.parse(field<std::string>(line, "status"));
+    if (status == Trial::Status::failed) return failed(before, optional_field<std::string>(line, "error"));
+    if (status == Trial::Status::abandoned && may_be_abandoned) return with_status(before, status);
+    if (status != Trial::Status::done)
+        throw std::runtime_error("\"status\" can't be " + in_quotes(status_names[status]) + " here");
+    Outcome outcome{.constraints = optional_field<std::vector<double>>(line, "constraints"),
+                    .deviation = optional_field<double>(line, "deviation")};
     outcome.values = task.directions.size() == 1 ? std::vector{field<double>(line, "value")}
                                                  : field<std::vector<double>>(line, "values");
     if (outcome.values.size() != task.directions.size()) throw std::runtime_error("it needs one value a direction");
-    return concluded(std::move(trial), std::move(outcome));
+    const auto each = [&](const char* key, const auto& take) {
+        if (!line.contains(key)) return;
+        for (const Json& json : line[key]) take(json, field<std::string>(json, "name"), field<double>(json, "value"));
+    };
+    each("limits", [&](const Json& json, const std::string& name, double value) {
+        outcome.limits.push_back(
+            within(name, value, optional_field(json, "low", -HUGE_VAL), optional_field(json, "high", HUGE_VAL)));
+    });
+    each("metrics",
+         [&](const Json&, const std::string& name, double value) { outcome.metrics.emplace_back(name, value); });
+    return concluded(before, std::move(outcome));
+}
+
+// `task` has the journal's own space. Only from version 2 on may an added point lie outside it.
+inline Trial read_event(Event event, const Json& line, const Task& task, const History& history, std::int64_t version) {
+    const auto id = field<std::int64_t>(line, "id");
+    const auto placed = [&](Trial trial, bool as_run) {
+        Point point = read_point(line, task.space);
+        trial = at_point(std::move(trial), as_run ? std::move(point) : required_in_space(std::move(point)));
+        trial.outside = trial.outside || optional_field<bool>(line, "outside");
+        return trial;
+    };
+    if (event == Event::ask)
+        return placed({.id = id, .note = line.contains("note") ? read_note(line["note"]) : nullptr}, false);
+    if (event == Event::add) return read_outcome(line, placed({.id = id, .added = true}, version > 1), task, false);
+    if (event == Event::amend) return mended(placed(history.at(id), true), Trial::Mend::amendment);
+
+    const Trial& before = event == Event::tell ? history.awaited(id) : history.at(id);
+    if (line.contains("point") && !task.space.large_box() &&
+        !nearly_equal(before.point, read_named_values(line["point"], task.space))) {
+        throw std::runtime_error("the point is not the one that trial " + std::to_string(id) + " was handed");
+    }
+    if (event == Event::retract) return retraction(before);
+    const Trial after = read_outcome(line, before, task, event == Event::tell);
+    return mended(after, event == Event::tell ? Trial::Mend::none : Trial::Mend::correction);
 }
 
 }  // namespace sonde::detail

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <sonde/run/event_log.hpp>
 #include <system_error>
 
@@ -21,6 +22,9 @@ public:
     JournalFile(std::string path, int flags)
         : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666)) {
         if (descriptor_ < 0) fail("opened");
+        // The program may change its working folder.
+        const std::unique_ptr<char, void (*)(void*)> folder(realpath(".", nullptr), std::free);
+        full_path_ = path_.starts_with('/') || !folder ? path_ : folder.get() + ('/' + path_);
     }
     JournalFile(const JournalFile&) = delete;
     ~JournalFile() { close(descriptor_); }
@@ -50,6 +54,20 @@ public:
             if (count > 0) done += static_cast<std::size_t>(count);
         }
         return text;
+    }
+
+    // An editor takes no lock, and often puts a new file in the old one's place, so that later writes reach nobody.
+    void require_untouched(std::size_t least_size, std::size_t most_size) const {
+        struct stat named {};
+        struct stat held {};
+        if (fstat(descriptor_, &held) != 0) fail("read");
+        const auto size = static_cast<std::size_t>(held.st_size);
+        if (stat(full_path_.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino &&
+            size >= least_size && size <= most_size)
+            return;
+        refuse(
+            "was edited, replaced or removed while this run had it open: start the run again to go on from the file, "
+            "and use correct() to mend a value");
     }
 
     void truncate(std::size_t size) const {
@@ -89,6 +107,7 @@ private:
 
     std::string path_;
     int descriptor_;
+    std::string full_path_;
 };
 
 }  // namespace sonde::detail

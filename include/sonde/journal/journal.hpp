@@ -1,51 +1,67 @@
 // A run's events in a JSON Lines file, from which the same program resumes.
 #pragma once
 
+#include <sonde/journal/adopt.hpp>
 #include <sonde/journal/file.hpp>
-#include <sonde/journal/reader.hpp>
 
 namespace sonde {
 namespace detail {
 
 class JournalLog final : public EventLog {
 public:
-    JournalLog(const std::string& path, bool wait, const Task& task) : file_(path, O_RDWR | O_CREAT) {
+    JournalLog(const std::string& path, bool wait, bool adapt, const Task& task) : file_(path, O_RDWR | O_CREAT) {
         file_.lock(wait);
         const std::string text = file_.read_all();
-        JournalReader reader(path, text, &task);
+        JournalReader reader(path, text);
+        const std::string change = reader.task ? adopt(reader, path, task, adapt) : "";
+        version_ = reader.task ? reader.version : version_needed(task.space);
         events_ = std::move(reader.events);
         size_ = reader.whole_size;
         if (size_ > 0 && size_ < text.size() && text[size_] == '\r') ++size_;
         if (size_ > 0 && size_ < text.size() && text[size_] == '\n') ++size_;
         unterminated_ = size_ > 0 && text[size_ - 1] != '\n';
         ragged_ = size_ < text.size();
+        if (!change.empty()) append(change, 2, true);
         if (reader.task) return;
-        append(header_line(task), true);
+        append(header_line(task), version_, true);
         file_.sync_folder();
     }
 
     std::vector<Trial> read() override { return std::move(events_); }
 
     void write(std::span<const Trial> events) override {
-        std::string lines = unterminated_ ? "\n" : "";
-        for (const Trial& event : events) lines += event_line(event);
+        std::string lines;
+        std::int64_t version = 1;
+        for (const Trial& event : events) {
+            lines += event_line(event);
+            version = (std::max)(version, version_needed(event));
+        }
         // A written ask outlives a kill as it is, and one that a power cut takes costs no result.
-        append(lines, !std::all_of(events.begin(), events.end(), std::mem_fn(&Trial::pending)));
-        unterminated_ = false;
+        const auto is_ask = [](const Trial& event) { return event_of(event) == Event::ask; };
+        append(std::move(lines), version, !std::all_of(events.begin(), events.end(), is_ask));
     }
 
 private:
-    void append(const std::string& lines, bool sync) {
+    // A reader of an earlier version ignores the keys that it doesn't know, but refuses the event that raises the
+    // version.
+    void append(std::string lines, std::int64_t version, bool sync) {
+        if (version > version_)
+            lines.insert(0, JsonObject().add("event", "version").add("version", version).text() + '\n');
+        if (unterminated_) lines.insert(0, "\n");
+        file_.require_untouched(size_, ragged_ ? std::string::npos : size_);
         if (ragged_) file_.truncate(size_);
         ragged_ = true;
         file_.write_at(size_, lines);
         if (sync) file_.sync();
-        ragged_ = false;
+        file_.require_untouched(size_ + lines.size(), size_ + lines.size());
+        ragged_ = unterminated_ = false;
         size_ += lines.size();
+        version_ = (std::max)(version_, version);
     }
 
     JournalFile file_;
     std::vector<Trial> events_;
+    std::int64_t version_ = 1;
     std::size_t size_ = 0;       // of the part that stands
     bool ragged_ = false;        // something may follow it: a cut line, or part of a failed write
     bool unterminated_ = false;  // it lacks its last line break
@@ -66,18 +82,19 @@ inline void require_utf8(const Space& space) {
 // For options.journal. The file is made if it is missing, and is locked for as long as the optimizer lives.
 struct Journal {
     std::string path{};
-    bool wait = false;  // for another run that has the file, and not be refused
+    bool wait = false;   // for another run that has the file, and not be refused
+    bool adapt = false;  // to a space that has changed, and not be refused
 
     std::unique_ptr<EventLog> operator()(const Task& task) const {
         detail::require_utf8(task.space);
-        return std::make_unique<detail::JournalLog>(path, wait, task);
+        return std::make_unique<detail::JournalLog>(path, wait, adapt, task);
     }
 };
 
 // Every trial in the file, pending ones too. It takes no lock and changes nothing, so the run may be going on.
 inline Result load_journal(const std::string& path) {
     const detail::JournalFile file(path, O_RDONLY);
-    const detail::JournalReader reader(path, file.read_all(), nullptr);
+    const detail::JournalReader reader(path, file.read_all());
     if (!reader.task) file.refuse("is empty");
     return {.task = *reader.task, .trials = reader.history.trials(), .stop_reason = StopReason::unknown};
 }

@@ -58,8 +58,8 @@ Value field(const Json& object, const std::string& key) {
 }
 
 template <class Value>
-Value optional_field(const Json& object, const std::string& key) {
-    return object.contains(key) ? field<Value>(object, key) : Value{};
+Value optional_field(const Json& object, const std::string& key, const Value& otherwise = {}) {
+    return object.contains(key) ? field<Value>(object, key) : otherwise;
 }
 
 // The names of an enumeration's values, in their order.

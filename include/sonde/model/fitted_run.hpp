@@ -18,6 +18,7 @@ public:
         fit(domain().dimension() > many_axes ? row_limit / 2 : row_limit);
     }
 
+    [[nodiscard]] const RunModel& model() const { return model_; }
     [[nodiscard]] const Task& task() const { return model_.task(); }
     [[nodiscard]] const Tuning& tuning() const { return model_.tuning(); }
     [[nodiscard]] const Surrogates& models() const { return *models_; }
@@ -63,7 +64,7 @@ private:
     void renumber(const std::vector<Trial>& trials) {
         std::unordered_map<std::int64_t, std::int64_t> renumbered;
         for (Trial trial : trials) {
-            if (!trial.done() && !trial.failed()) continue;
+            if (!trial.finished()) continue;
             if (trial.note && trial.note->probe) {
                 Note note = *trial.note;
                 const auto base = renumbered.find(note.probe->base);
@@ -73,6 +74,7 @@ private:
             ids_.push_back(trial.id);
             trial.id = renumbered[ids_.back()] = history_.size();
             trial.added = true;
+            trial.mend = Trial::Mend::none;
             history_.record(std::move(trial));
         }
     }

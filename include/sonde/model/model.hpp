@@ -30,9 +30,9 @@ struct HeldOut {
     Forecast forecast;
 };
 
-// A trial to use, and what to expect of it without the noise.
+// A point to use, and what to expect of it without the noise.
 struct Recommendation {
-    std::int64_t trial = 0;
+    std::int64_t trial = 0;  // -1 under given conditions
     Point point;
     double value = 0;
     double deviation = 0;
@@ -63,7 +63,21 @@ public:
     [[nodiscard]] const Recommendation& leader() const { return leader_; }
     [[nodiscard]] const std::vector<Recommendation>& front() const { return front_; }
 
+    // Its best point for this objective, tried or not, with some parameters given. Throws std::runtime_error if it
+    // expects none to be feasible.
+    [[nodiscard]] SONDE_ENTRY Recommendation best_given(const std::vector<Setting>& conditions) const;
+
+    // How much better than the leader any point may be, if the model is wrong by so many of its deviations.
+    [[nodiscard]] SONDE_ENTRY double possible_gain(double deviations) const;
+
+    // That each point meets every measured constraint and limit.
+    [[nodiscard]] SONDE_ENTRY std::vector<double> feasible_chances(const std::vector<Point>& points) const;
+
     [[nodiscard]] Forecast predict(const Settings& settings) const { return predict_all({settings.in(space_)})[0]; }
+    // A trial's point may be off the grid.
+    [[nodiscard]] Forecast predict(const std::same_as<Point> auto& point) const {
+        return predict(point.on_grid() ? Settings(point) : Settings::as_run(point));
+    }
     [[nodiscard]] SONDE_ENTRY std::vector<Forecast> predict_all(const std::vector<Point>& points) const;
 
     // Over the leader, on warped values.
@@ -78,7 +92,7 @@ public:
     [[nodiscard]] SONDE_ENTRY double log_likelihood(double factor = 1) const;
 
 private:
-    [[nodiscard]] SONDE_ENTRY Forecast forecast(double mean, double variance) const;
+    [[nodiscard]] SONDE_ENTRY Forecast forecast(std::size_t k, double mean, double variance) const;
 
     Space space_;
     std::size_t objective_ = 0;
@@ -91,14 +105,15 @@ private:
 
 #if SONDE_DEFINES_ENTRIES
 #include <sonde/model/importance.hpp>
+#include <sonde/model/questions.hpp>
 #include <sonde/model/recommendation.hpp>
 
 namespace sonde {
 
-Forecast Model::forecast(double mean, double variance) const {
-    const double factor = sign(run_->task().directions[objective_]);
+Forecast Model::forecast(std::size_t k, double mean, double variance) const {
+    const double factor = sign(run_->task().directions[k]);
     const auto at = [&](double z) {
-        return factor * run_->models()[objective_].warp().inverse(mean + factor * z * std::sqrt(variance));
+        return factor * run_->models()[k].warp().inverse(mean + factor * z * std::sqrt(variance));
     };
     return {at(0), at(1) / 2 - at(-1) / 2, at(-1.96), at(1.96)};
 }
@@ -123,6 +138,29 @@ Model::Model(const Task& task, const std::vector<Trial>& trials, std::int64_t ob
     leader_ = front_[leading];
 }
 
+Recommendation Model::best_given(const std::vector<Setting>& conditions) const {
+    Recommendation made{-1, detail::best_given(*run_, objective_, detail::Given(space_, conditions))};
+    for (std::size_t k = 0; k < run_->task().directions.size(); ++k) {
+        const Prediction prediction = run_->predict(k, {made.point});
+        const Forecast expected = forecast(k, prediction.mean[0], prediction.variance[0]);
+        made.values.push_back(expected.value);
+        made.deviations.push_back(expected.deviation);
+    }
+    made.value = made.values[objective_];
+    made.deviation = made.deviations[objective_];
+    return made;
+}
+
+double Model::possible_gain(double deviations) const {
+    if (!(deviations >= 0) || std::isinf(deviations))
+        detail::refuse({"the number of deviations is ", deviations, ": it must be finite and at least 0"});
+    return detail::possible_gain(*run_, objective_, leader_.point, deviations);
+}
+
+std::vector<double> Model::feasible_chances(const std::vector<Point>& points) const {
+    return detail::feasible_chances(*run_, points);
+}
+
 const std::vector<std::int64_t>& Model::parameters() const { return run_->parameters(); }
 
 bool Model::noisy() const { return run_->noise_chance(objective_) > 0; }
@@ -140,7 +178,7 @@ std::vector<Forecast> Model::predict_all(const std::vector<Point>& points) const
         const Trial* tried = noisy() ? nullptr : run_->find(point);
         const double reading = tried != nullptr ? tried->values[objective_] : 0;
         all.push_back(tried != nullptr ? Forecast{reading, 0, reading, reading}
-                                       : forecast(prediction.mean[i], prediction.variance[i]));
+                                       : forecast(objective_, prediction.mean[i], prediction.variance[i]));
         ++i;
     }
     return all;
@@ -166,8 +204,8 @@ std::vector<HeldOut> Model::leave_one_out() const {
     const LeaveOneOut held_out = detail::leave_one_out(run_->models()[objective_].posterior());
     std::vector<HeldOut> all;
     for (Index i = 0; const detail::Sample* row : run_->models().rows()) {
-        all.push_back(
-            {run_->id(*row), run_->trial(*row).values[objective_], forecast(held_out.mean[i], held_out.variance[i])});
+        all.push_back({run_->id(*row), run_->trial(*row).values[objective_],
+                       forecast(objective_, held_out.mean[i], held_out.variance[i])});
         ++i;
     }
     return all;

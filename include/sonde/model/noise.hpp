@@ -28,6 +28,7 @@ public:
         for (; seen_ < observations.samples.size(); ++seen_) {
             const Sample& sample = observations.samples[seen_];
             if (sample.failed()) continue;
+            own_deviations_ = own_deviations_ || sample.deviation > 0;
             if (first_.size() < scale_samples) first_.push_back(&sample);
             const Note* note = history[sample.id].note.get();
             const Note::Step step = note != nullptr ? note->step : Note::Step::design;
@@ -61,9 +62,10 @@ public:
     }
 
 private:
-    static std::optional<NoiseBelief> declared(const Task& task, std::size_t k) {
+    [[nodiscard]] std::optional<NoiseBelief> declared(const Task& task, std::size_t k) const {
         const Noise& noise = task.noise;
         if (noise.kind == Noise::Kind::absent) return NoiseBelief{0};
+        if (k == 0 && own_deviations_) return NoiseBelief{1, noise.deviation};
         if (noise.kind == Noise::Kind::present && k < task.directions.size()) return NoiseBelief{1};
         if (noise.kind != Noise::Kind::known || (k > 0 && k >= noise.deviations.size())) return std::nullopt;
         const double deviation = k == 0 ? noise.deviation : noise.deviations[k];
@@ -124,6 +126,7 @@ private:
     std::unordered_map<std::uint64_t, const Sample*> cells_;  // the latest sample in each
     std::vector<std::pair<const Sample*, const Sample*>> pairs_;
     std::size_t seen_ = 0;
+    bool own_deviations_ = false;  // some reading came with its standard error
 };
 
 }  // namespace sonde::detail

@@ -14,7 +14,12 @@ struct Sample {
     Vector x{};
     std::vector<double> outputs{};  // the objectives, then the constraints; empty if it failed
     double violation = 0;           // the sum of the constraints above 0; infinite if it failed
+    double deviation = 0;           // of its reading of the first objective, if the user gave it
 
+    // The violation of a trial outside the space: it is worse than any inside, but for a failure.
+    static constexpr double outside_violation = (std::numeric_limits<double>::max)();
+
+    [[nodiscard]] bool outside() const { return violation == outside_violation; }
     [[nodiscard]] bool failed() const { return outputs.empty(); }
     [[nodiscard]] bool beats(const Sample& other) const {
         return violation != other.violation || failed() ? violation < other.violation : outputs[0] < other.outputs[0];
@@ -23,6 +28,14 @@ struct Sample {
 
 using Samples = std::vector<const Sample*>;
 
+// Empty if no row has one.
+inline Vector own_deviations(const Samples& rows) {
+    if (std::none_of(rows.begin(), rows.end(), [](const Sample* row) { return row->deviation > 0; })) return {};
+    Vector deviations(std::ssize(rows));
+    for (std::size_t i = 0; i < rows.size(); ++i) deviations.data()[i] = rows[i]->deviation;
+    return deviations;
+}
+
 inline Sample sample_of(const Trial& trial, const std::vector<Direction>& directions, Vector x = {}) {
     Sample sample{trial.id, std::move(x), trial.values, trial.done() ? 0 : std::numeric_limits<double>::infinity()};
     for (std::size_t k = 0; k < sample.outputs.size(); ++k) sample.outputs[k] *= sign(directions[k]);
@@ -30,6 +43,8 @@ inline Sample sample_of(const Trial& trial, const std::vector<Direction>& direct
         sample.outputs.push_back(excess);
         sample.violation += std::max<double>(excess, 0);
     }
+    if (trial.done() && trial.outside) sample.violation = Sample::outside_violation;
+    sample.deviation = trial.deviation;
     return sample;
 }
 

@@ -15,6 +15,9 @@ public:
         : progress_(directions, with_an_end(options)), optimizer_(space, directions, with_progress(options)) {
         const Result before = optimizer_.result();
         for (const Trial& trial : before.trials) progress_.inherit(trial);
+        // The objective never sees a point that the space, as it is now, doesn't hold.
+        for (const Trial& trial : optimizer_.pending())
+            if (trial.outside || !trial.point.on_grid()) optimizer_.abandon(trial);
         in_flight_ = optimizer_.pending();
         std::reverse(in_flight_.begin(), in_flight_.end());
     }
@@ -76,7 +79,8 @@ public:
 
 private:
     static const Options& with_an_end(Options& options) {
-        if (!options.budget && !options.target && !options.time_limit && !options.callback.decides()) {
+        if (!options.budget && !options.target && !options.tolerance && !options.time_limit &&
+            !options.callback.decides()) {
             options.budget = Options::default_budget;
         }
         return options;
@@ -93,9 +97,10 @@ private:
     std::optional<Trial> next_in_flight() {
         const std::lock_guard lock(mutex_);
         if (in_flight_.empty()) return std::nullopt;
-        // They were paid for when they were handed out, so a spent budget is no reason to drop them.
+        // They were paid for when they were handed out, so neither the budget nor the tolerance drops them.
         const StopReason reason = optimizer_.stop_reason();
-        if (reason != StopReason::none && reason != StopReason::budget) return std::nullopt;
+        if (reason != StopReason::none && reason != StopReason::budget && reason != StopReason::converged)
+            return std::nullopt;
         Trial trial = std::move(in_flight_.back());
         in_flight_.pop_back();
         return trial;

@@ -24,24 +24,40 @@ public:
     }
 
     static Message of(const Evaluation& evaluation) {
-        const Outcome& outcome = evaluation.outcome;
-        return Message().put(evaluation.kind, outcome.value, outcome.values, outcome.constraints, evaluation.message);
+        return Message().put(evaluation.kind, evaluation.outcome, evaluation.message);
     }
     Evaluation evaluation() {
         Evaluation evaluation;
-        Outcome& outcome = evaluation.outcome;
-        take(evaluation.kind, outcome.value, outcome.values, outcome.constraints, evaluation.message);
+        take(evaluation.kind, evaluation.outcome, evaluation.message);
         return evaluation;
     }
 
 private:
+    // Calls `visit` with every member of a part of an outcome. A member that is added there and not here doesn't
+    // compile.
+    template <class Record, class Visit>
+    static void with_members(Record& record, const Visit& visit) {
+        if constexpr (std::is_same_v<const Record, const Outcome>) {
+            auto& [value, values, constraints, deviation, limits, metrics] = record;
+            visit(value, values, constraints, deviation, limits, metrics);
+        } else if constexpr (std::is_same_v<const Record, const Limit>) {
+            auto& [name, value, low, high] = record;
+            visit(name, value, low, high);
+        } else {
+            auto& [name, value] = record;
+            visit(name, value);
+        }
+    }
+
     template <class Value>
     void put_one(const Value& value) {
         if constexpr (std::is_scalar_v<Value>) {
             bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
-        } else {
+        } else if constexpr (requires { value.size(); }) {
             put_one(value.size());
-            for (const auto element : value) put_one(element);
+            for (const auto& element : value) put_one(element);
+        } else {
+            with_members(value, [this](const auto&... members) { this->put(members...); });
         }
     }
 
@@ -52,11 +68,13 @@ private:
                 throw std::runtime_error("a message between processes is cut short");
             std::memcpy(&value, bytes_.data() + taken_, sizeof value);
             taken_ += sizeof value;
-        } else {
+        } else if constexpr (requires { value.size(); }) {
             std::size_t size = 0;
             take_one(size);
             value.resize(size);
             for (auto& element : value) take_one(element);
+        } else {
+            with_members(value, [this](auto&... members) { this->take(members...); });
         }
     }
 

@@ -8,7 +8,7 @@ namespace sonde::detail {
 using Objective = std::function<Outcome(const Trial&)>;
 
 template <class Function, class Argument>
-Outcome outcome_of(Function& function, Argument& argument) {
+Outcome returned_by(Function& function, Argument& argument) {
     if constexpr (std::is_void_v<std::invoke_result_t<Function&, Argument&>>) {
         static_assert(never<Function>, "The objective returns nothing: it must return its value.");
         return {};
@@ -20,16 +20,16 @@ Outcome outcome_of(Function& function, Argument& argument) {
 template <class Function>
 Outcome call_objective(Function& function, const Trial& trial) {
     if constexpr (std::is_invocable_v<Function&, const Point&>) {
-        return outcome_of(function, trial.point);
+        return returned_by(function, trial.point);
     } else if constexpr (std::is_invocable_v<Function&, const Trial&>) {
-        return outcome_of(function, trial);
+        return returned_by(function, trial);
     } else if constexpr (std::is_invocable_v<Function&, std::vector<double>&>) {
         std::vector<double> values = trial.point.values();
-        return outcome_of(function, values);
+        return returned_by(function, values);
     } else if constexpr (std::is_invocable_v<Function&, Eigen::VectorXd&>) {
         // Depending on Function keeps Eigen's vector from being compiled for the other kinds of objective.
         auto values = trial.point.vector<std::conditional_t<true, Eigen::VectorXd, Function>>();
-        return outcome_of(function, values);
+        return returned_by(function, values);
     } else {
         static_assert(never<Function>,
                       "An objective takes one argument: a const sonde::Point&, a const sonde::Trial&, an "

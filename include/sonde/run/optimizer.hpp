@@ -1,11 +1,15 @@
-// Ask and tell: hands out trials, takes their results in any order, and saves each event.
+// Ask and tell: hands out trials, takes their results in any order, mends the record, and saves each event.
 #pragma once
 
 #include <mutex>
+#include <sonde/run/earlier_results.hpp>
 #include <sonde/run/proposer.hpp>
 #include <sonde/run/stopping.hpp>
 
 namespace sonde {
+namespace detail {
+class SheetReader;
+}
 
 // May be shared between threads. A call that throws UsageError changes nothing.
 class Optimizer {
@@ -13,21 +17,24 @@ public:
     SONDE_ENTRY Optimizer(const Space& space, const Directions& directions, const Options& options = {});
 
     // Empty when there is nothing to hand out: stop_reason() says why.
-    SONDE_ENTRY std::optional<Trial> ask();
+    std::optional<Trial> ask() { return ask(std::vector<Setting>()); }
+
+    // The same, with the parameters that can't be chosen given: ask({{"air", 22}}).
+    SONDE_ENTRY std::optional<Trial> ask(const std::vector<Setting>& conditions);
 
     // Up to `count` trials, to evaluate side by side.
-    std::vector<Trial> ask(std::int64_t count) {
+    std::vector<Trial> ask(std::int64_t count, const std::vector<Setting>& conditions = {}) {
         if (count < 0) detail::refuse({"the count to ask for is ", count, ": it must not be negative"});
         std::vector<Trial> batch;
         while (std::ssize(batch) < count) {
-            std::optional<Trial> trial = ask();
+            std::optional<Trial> trial = ask(conditions);
             if (!trial) break;
             batch.push_back(std::move(*trial));
         }
         return batch;
     }
 
-    // A pending trial, or its id.
+    // A trial, or its id.
     class Ticket {
     public:
         Ticket(const Trial& trial) : id_(trial.id), point_(&trial.point) {}
@@ -43,34 +50,65 @@ public:
     template <class Returned = Outcome>
     void tell(Ticket ticket, const Returned& returned) {
         const std::lock_guard lock(*mutex_);
-        finish(checked(awaited(ticket), detail::to_outcome(returned)));
+        enter({told(awaited(ticket), detail::to_outcome(returned))});
     }
     void tell(Ticket ticket, std::initializer_list<double> values) { tell(ticket, Outcome{.values = values}); }
 
     // The point itself is at fault. The trial costs budget, and the search learns from it.
     void fail(Ticket ticket, std::string_view error = "reported as failed") {
         const std::lock_guard lock(*mutex_);
-        finish(detail::failed(awaited(ticket), error));
+        enter({detail::failed(awaited(ticket), error)});
     }
 
     // No result will come, through no fault of the point. The budget is refunded, and the point may come again.
     void abandon(Ticket ticket) {
         const std::lock_guard lock(*mutex_);
-        Trial trial = awaited(ticket);
-        trial.status = Trial::Status::abandoned;
-        record(trial);
-        save();
+        enter({detail::with_status(awaited(ticket), Trial::Status::abandoned)});
     }
 
     // An earlier result: one of the trials, but it costs no budget. One that the journal already holds is not repeated.
     template <class Returned = Outcome>
     void add(const Settings& settings, const Returned& returned) {
         const std::lock_guard lock(*mutex_);
-        add_once(checked(EarlierResult(settings, returned)));
-        save();
+        // Under declared noise, a second reading at a point is to be expected.
+        add_once({EarlierResult(settings, returned)}, task_.noise.declared());
     }
     void add(const Settings& settings, std::initializer_list<double> values) {
         add(settings, Outcome{.values = values});
+    }
+
+    // A new outcome for a finished trial, failed or not.
+    template <class Returned = Outcome>
+    void correct(Ticket ticket, const Returned& returned) {
+        const std::lock_guard lock(*mutex_);
+        const Trial& before = mendable(ticket, Trial::Mend::correction);
+        const Trial after = detail::mended(told(before, detail::to_outcome(returned)), Trial::Mend::correction);
+        enter(detail::same_outcome(before, after) ? std::vector<Trial>() : std::vector{after});
+    }
+    void correct(Ticket ticket, std::initializer_list<double> values) { correct(ticket, Outcome{.values = values}); }
+
+    // What was really run, for a pending or finished trial. It may be off the grid, or outside the space.
+    void amend(Ticket ticket, const std::vector<Setting>& changes) {
+        const std::lock_guard lock(*mutex_);
+        const Trial& before = mendable(ticket, Trial::Mend::amendment);
+        const Trial after = detail::amendment(before, detail::changed(before.point, changes));
+        enter(before.point == after.point ? std::vector<Trial>() : std::vector{after});
+    }
+
+    // The trial no longer counts. Its budget is refunded, and its point may come again.
+    void retract(Ticket ticket) {
+        const std::lock_guard lock(*mutex_);
+        enter({detail::retraction(mendable(ticket, Trial::Mend::retraction))});
+    }
+
+    // The same for every failed trial, once a fault that was not the points' is mended. Returns how many there were.
+    std::int64_t retract_failed() {
+        const std::lock_guard lock(*mutex_);
+        std::vector<Trial> events;
+        for (auto id = history_.finished().rbegin(); id != history_.finished().rend(); ++id)
+            if (history_[*id].failed()) events.push_back(detail::retraction(history_[*id]));
+        enter(events);
+        return std::ssize(events);
     }
 
     // No more trials are handed out; those pending may still be told.
@@ -79,10 +117,7 @@ public:
         stopping_.halt(StopReason::requested, message);
     }
 
-    StopReason stop_reason() const {
-        const std::lock_guard lock(*mutex_);
-        return stopping_.reason(history_);
-    }
+    SONDE_ENTRY StopReason stop_reason() const;
 
     std::vector<Trial> pending() const {
         const std::lock_guard lock(*mutex_);
@@ -93,67 +128,56 @@ public:
 
     SONDE_OUTLINE Result result() const {
         const std::lock_guard lock(*mutex_);
-        return {task_, history_.trials(), stop_reason(), stopping_.message()};
+        const StopReason reason = stop_reason();
+        return {task_, history_.trials(), reason, stopping_.message(reason)};
     }
 
 private:
+    friend detail::SheetReader;  // which enters a whole sheet as one
+
     void resume(std::unique_ptr<EventLog> log) {
         log_ = std::move(log);
-        std::vector<Trial> events = log_->read();
-        for (const Trial& event : events) {
-            apply(event);
-            if (event.added) added_before_.emplace(event.point.fingerprint(), event.id);
+        for (Trial& event : log_->read()) {
+            event.outside = !task_.space.allows(event.point);
+            apply(std::move(event));
         }
         resumed_ = history_.size();
-        proposer_.resume(std::move(events));
+        earlier_ = detail::EarlierResults(history_);
+        proposer_.resume();
     }
 
     // Two runs often start with equal points, so a trial is known by the very coordinates that were handed out.
     // One that an earlier optimizer on this journal handed out can only be known by its values.
-    const Trial& awaited(const Ticket& ticket) const {
-        const Trial& trial = history_.awaited(ticket.id_);
+    const Trial& identified(const Ticket& ticket, const Trial& trial) const {
         const Point* const point = ticket.point_;
-        if (!point || point->coordinates() == trial.point.coordinates()) return trial;
-        if (trial.id < resumed_ && *point == trial.point) return trial;
-        detail::refuse({"trial ", trial.id,
-                        " is from another run, or its point was changed: tell it as it was handed out, or add() it"});
+        const auto is = [&](const Trial& state) {
+            return point->coordinates() == state.point.coordinates() || (trial.id < resumed_ && *point == state.point);
+        };
+        const std::span<const Trial> states = history_.superseded(trial.id);
+        if (!point || is(trial) || std::any_of(states.begin(), states.end(), is)) return trial;
+        detail::refuse({"trial ", trial.id, " is from another run, or its point was changed: ",
+                        "tell it as it was handed out, amend() it, or add() it"});
+    }
+    const Trial& awaited(const Ticket& ticket) const { return identified(ticket, history_.awaited(ticket.id_)); }
+    const Trial& mendable(const Ticket& ticket, Trial::Mend mend) const {
+        return identified(ticket, history_.mendable(ticket.id_, mend));
     }
 
-    Trial checked(const Trial& pending, Outcome outcome) const {
-        Trial trial = detail::concluded(pending, std::move(outcome));
-        if (!trial.done() || trial.values.size() == task_.directions.size()) return trial;
-        detail::refuse({"the outcome has ", trial.values.size(), " values: it needs ", task_.directions.size(),
-                        ", one for each direction"});
+    Trial told(const Trial& before, Outcome outcome) const {
+        return detail::told(before, std::move(outcome), task_, history_.limits());
     }
 
-    Trial checked(const EarlierResult& result) const {
-        return checked({.point = result.settings.in(task_.space), .added = true}, result.outcome);
-    }
+    SONDE_ENTRY void add_once(const std::vector<EarlierResult>& results, bool repeats);
 
-    void add_once(Trial trial) {
-        const auto [first, last] = added_before_.equal_range(trial.point.fingerprint());
-        for (auto entry = first; entry != last; ++entry) {
-            const Trial& saved = history_[entry->second];
-            if (saved.point == trial.point && saved.values == trial.values && saved.constraints == trial.constraints) {
-                added_before_.erase(entry);
-                return;
-            }
-        }
-        trial.id = history_.size();
-        record(trial);
-    }
+    // Records and saves the events, and then shows the callback those that are tells.
+    SONDE_ENTRY void enter(const std::vector<Trial>& events);
 
-    SONDE_ENTRY void finish(const Trial& trial);
-
-    SONDE_OUTLINE void apply(const Trial& event) {
-        history_.record(event);
-        proposer_.notice(event);
-        stopping_.notice(event);
-    }
-
-    void record(const Trial& event) {
-        apply(event);
-        if (log_) unsaved_.push_back(event);
+    SONDE_OUTLINE void apply(Trial event) {
+        const std::int64_t id = event.id;
+        const bool was_pending = id >= 0 && id < history_.size() && history_[id].pending();
+        history_.record(std::move(event));
+        proposer_.notice(history_[id], was_pending);
+        stopping_.notice(history_[id]);
     }
 
     // What a failed write left unsaved goes out with the next.
@@ -174,11 +198,12 @@ private:
     History history_;
     detail::Proposer proposer_;
     detail::Stopping stopping_;
+    detail::EarlierResults earlier_;  // those of the journal
     Callback callback_;
     std::unique_ptr<EventLog> log_;
     std::vector<Trial> unsaved_;
-    std::int64_t resumed_ = 0;                                           // trials read from the journal
-    std::unordered_multimap<std::uint64_t, std::int64_t> added_before_;  // those that add() has yet to meet again
+    std::int64_t resumed_ = 0;  // trials read from the journal
+    bool conditioned_ = false;  // the last ask had conditions
     // Recursive, so that a callback may call result(); held by pointer, so that an optimizer can be moved.
     std::unique_ptr<std::recursive_mutex> mutex_ = std::make_unique<std::recursive_mutex>();
 };
@@ -189,20 +214,32 @@ Optimizer::Optimizer(const Space& space, const Directions& directions, const Opt
       proposer_(task_, options),
       stopping_(task_, options),
       callback_(options.callback) {
-    std::vector<Trial> earlier;
-    for (const EarlierResult& result : options.earlier_results) earlier.push_back(checked(result));
+    // A mistake among them is refused before the journal is touched.
+    for (const EarlierResult& result : options.earlier_results)
+        told({.point = result.settings.in(task_.space)}, result.outcome);
     if (options.journal) resume(options.journal(task_));
-    for (Trial& trial : earlier) add_once(std::move(trial));
-    save();
+    add_once(options.earlier_results, false);
 }
 
-std::optional<Trial> Optimizer::ask() {
+StopReason Optimizer::stop_reason() const {
     const std::lock_guard lock(*mutex_);
+    return stopping_.reason(history_);
+}
+
+std::optional<Trial> Optimizer::ask(const std::vector<Setting>& conditions) {
+    const std::lock_guard lock(*mutex_);
+    const detail::Given given(task_.space, conditions);
+    if (!given.empty() && stopping_.has_tolerance()) {
+        detail::refuse({"options.tolerance can't be used with given conditions: ",
+                        "it speaks of what is left to gain anywhere, and they keep the search from going there"});
+    }
     save();
+    // That no point was left under some conditions says nothing of others.
+    if (std::exchange(conditioned_, !given.empty())) stopping_.run_dry(StopReason::none);
     if (stop_reason() != StopReason::none) return std::nullopt;
-    std::optional<detail::Proposal> proposal = proposer_.next(history_);
+    std::optional<detail::Proposal> proposal = proposer_.next(history_, given);
     if (!proposal) {
-        stopping_.run_dry(detail::used_up(task_, history_) ? StopReason::used_up : StopReason::no_point_found);
+        stopping_.run_dry(detail::used_up(task_, history_, given) ? StopReason::used_up : StopReason::no_point_found);
         return std::nullopt;
     }
     Trial trial{.id = history_.size(), .point = std::move(proposal->point), .note = std::move(proposal->note)};
@@ -211,14 +248,37 @@ std::optional<Trial> Optimizer::ask() {
     return trial;
 }
 
-void Optimizer::finish(const Trial& trial) {
-    record(trial);
-    stopping_.count_failures(trial);
+void Optimizer::add_once(const std::vector<EarlierResult>& results, bool repeats) {
+    std::vector<Trial> events;
+    std::vector<Limit> pattern = history_.limits();
+    for (const EarlierResult& result : results) {
+        const Trial bare = detail::at_point({.added = true}, result.settings.in(task_.space));
+        Trial trial = detail::told(bare, result.outcome, task_, pattern);
+        if (pattern.empty()) pattern = trial.limits;
+        trial.id = history_.size() + std::ssize(events);
+        if (!earlier_.claim(trial, history_)) events.push_back(std::move(trial));
+    }
+    for (const Trial& trial : events)
+        if (!repeats) earlier_.refuse_conflict(trial, history_);
+    enter(events);
+}
+
+void Optimizer::enter(const std::vector<Trial>& events) {
+    const auto is_tell = [](const Trial& event) {
+        return event.finished() && !event.added && event.mend == Trial::Mend::none;
+    };
+    for (const Trial& event : events) {
+        apply(event);
+        if (log_) unsaved_.push_back(event);
+        if (is_tell(event)) stopping_.count_failures(event);
+    }
     save();
-    try {
-        if (callback_(trial) == Verdict::stop) stopping_.halt(StopReason::callback);
-    } catch (const Stop& request) {
-        stop(request.what());
+    for (const Trial& event : events) {
+        try {
+            if (is_tell(event) && callback_(event) == Verdict::stop) stopping_.halt(StopReason::callback);
+        } catch (const Stop& request) {
+            stop(request.what());
+        }
     }
 }
 #endif

@@ -74,6 +74,7 @@ struct Options {
     Callback callback{};
     std::function<std::unique_ptr<EventLog>(const Task&)> journal{};  // a sonde::Journal
     Progress progress = Progress::on_terminal;
+    std::optional<double> tolerance{};  // stop once the model expects no more than this to be left to gain
 };
 
 // One direction, or one for each objective.
@@ -101,6 +102,11 @@ inline Task checked_task(const Space& space, const Directions& directions, const
     if (const std::optional<double> target = options.target) {
         require(std::isfinite(*target), "options.target", *target, "it must be finite");
         require(directions.each.size() == 1, "options.target", *target, "it needs a run with one objective");
+    }
+    if (const std::optional<double> tolerance = options.tolerance) {
+        require(*tolerance > 0 && std::isfinite(*tolerance), "options.tolerance", *tolerance,
+                "it must be finite and above 0");
+        require(directions.each.size() == 1, "options.tolerance", *tolerance, "it needs a run with one objective");
     }
     const double seconds = options.time_limit ? options.time_limit->count() : 0;
     if (!(seconds >= 0)) refuse({"options.time_limit is ", seconds, " s: it must be at least 0"});

@@ -3,6 +3,7 @@
 
 #include <sonde/model/model.hpp>
 #include <sonde/trial/pareto.hpp>
+#include <sonde/trial/readings.hpp>
 #include <sonde/trial/task.hpp>
 #include <sonde/trial/trial.hpp>
 
@@ -18,7 +19,8 @@ enum class StopReason {
     requested,
     used_up,
     unknown,
-    no_point_found
+    no_point_found,
+    converged
 };
 
 inline std::string describe(StopReason reason) {
@@ -43,6 +45,8 @@ inline std::string describe(StopReason reason) {
             return "unknown, since the run was read from a journal";
         case StopReason::no_point_found:
             return "no new point that meets the known constraints was found, though some may exist";
+        case StopReason::converged:
+            return "no more than the tolerance is left to gain";
     }
     return "not yet";
 }
@@ -55,10 +59,7 @@ struct Result {
 
     // The feasible trial with the best observed value; of equals, the first.
     Trial best() const {
-        if (task.directions.size() != 1) {
-            detail::refuse(
-                {"best() needs one objective, and the run has ", task.directions.size(), ": use pareto_front()"});
-        }
+        require_one_objective("best()");
         const double factor = sign(task.directions.front());
         const Trial* found = nullptr;
         for (const Trial& trial : trials) {
@@ -76,6 +77,12 @@ struct Result {
         return model().leader();
     }
 
+    // The model's best point, tried or not, with the parameters that can't be chosen given: recommended({{"air", 30}}).
+    Recommendation recommended(const std::vector<Setting>& conditions) const {
+        require_one_objective("recommended()");
+        return conditions.empty() ? recommended() : model().best_given(conditions);
+    }
+
     // What to use when several objectives are noisy: the front by the model's estimates, in pareto_front()'s order.
     std::vector<Recommendation> recommended_front() const {
         return feasible() ? model().front() : std::vector<Recommendation>();
@@ -86,6 +93,13 @@ struct Result {
 
     // Which parameters mattered, the most important first.
     std::vector<Importance> importances(std::int64_t objective = 0) const { return model(objective).importances(); }
+
+    // The same two for the limit or metric with this name.
+    Model model(std::string_view name) const {
+        const auto [of_reading, readings] = detail::reading_as_objective(task, trials, name);
+        return {of_reading, readings};
+    }
+    std::vector<Importance> importances(std::string_view name) const { return model(name).importances(); }
 
     // Whether some trial is feasible, so that there is a best one or a front.
     bool feasible() const { return std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::feasible)); }
@@ -121,13 +135,20 @@ struct Result {
     }
 
 private:
+    void require_one_objective(const char* call) const {
+        if (task.directions.size() == 1) return;
+        detail::refuse(
+            {call, " needs one objective, and the run has ", task.directions.size(), ": use pareto_front()"});
+    }
+
     std::vector<double> minimized(std::vector<double> values) const {
         for (std::size_t k = 0; k < values.size(); ++k) values[k] *= sign(task.directions[k]);
         return values;
     }
 
     std::string why_none_is_feasible() const {
-        if (count(Trial::Status::done) > 0) return "none meets the measured constraints";
+        if (detail::nearest_to_feasible(trials) != nullptr) return "none meets the measured constraints";
+        if (count(Trial::Status::done) > 0) return "each that succeeded lies outside the space";
         for (const Trial& trial : trials) {
             if (trial.failed()) return detail::joined({"every trial failed, the first with: ", trial.error});
         }

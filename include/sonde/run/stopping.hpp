@@ -1,6 +1,8 @@
 // The rules that end a run.
 #pragma once
 
+#include <set>
+#include <sonde/run/convergence.hpp>
 #include <sonde/run/options.hpp>
 
 namespace sonde::detail {
@@ -20,21 +22,27 @@ public:
           direction_(task.directions.front()),
           target_(options.target),
           time_limit_(options.time_limit),
-          failure_limit_(options.failures_in_a_row) {}
+          failure_limit_(options.failures_in_a_row) {
+        if (options.tolerance) convergence_.emplace(task, *options.tolerance);
+    }
 
     StopReason reason(const History& history) const {
+        if (!on_target_.empty() && (halted_ == StopReason::none || target_came_first_)) return StopReason::target;
         if (halted_ != StopReason::none) return halted_;
         if (budget_ && history.spent() >= *budget_) return StopReason::budget;
         if (dry_ != StopReason::none) return dry_;
-        return time_limit_ && watch_.seconds() >= time_limit_->count() ? StopReason::time_limit : StopReason::none;
+        if (time_limit_ && watch_.seconds() >= time_limit_->count()) return StopReason::time_limit;
+        return convergence_ && convergence_->reached(history) ? StopReason::converged : StopReason::none;
     }
-    const std::string& message() const { return message_; }
+    std::string message(StopReason reason) const { return reason == halted_ ? message_ : ""; }
+    bool has_tolerance() const { return convergence_.has_value(); }
 
-    // For good: the first reason stands.
+    // The first reason stands.
     void halt(StopReason reason, std::string_view message = {}) {
         if (halted_ != StopReason::none) return;
         halted_ = reason;
         message_ = message;
+        target_came_first_ = !on_target_.empty();
     }
 
     // There is no point to hand out, for now.
@@ -42,15 +50,22 @@ public:
 
     // Any event, replayed ones too.
     void notice(const Trial& event) {
-        if (event.abandoned() || (event.added && dry_ == StopReason::no_point_found)) dry_ = StopReason::none;
+        const bool mends = event.mend != Trial::Mend::none;
+        if (mends || event.abandoned() || (event.added && dry_ == StopReason::no_point_found)) dry_ = StopReason::none;
         const double factor = sign(direction_);
-        if (target_ && event.feasible() && factor * event.value <= factor * *target_) halt(StopReason::target);
+        on_target_.erase(event.id);
+        if (target_ && event.feasible() && factor * event.value <= factor * *target_) on_target_.insert(event.id);
+        if (mends && convergence_) convergence_->forget();
+        if (failures_.erase(event.id) > 0 && event.failed()) failures_.insert(event.id);
+        if (halted_ == StopReason::failures && std::ssize(failures_) < failure_limit_) halted_ = StopReason::none;
     }
 
     // Only this program's own evaluations, so that a run can be resumed once the cause of its failures is mended.
     void count_failures(const Trial& finished) {
-        failures_ = finished.failed() ? failures_ + 1 : 0;
-        if (failures_ == failure_limit_) halt(StopReason::failures);
+        if (!failure_limit_) return;
+        if (finished.failed()) failures_.insert(finished.id);
+        if (!finished.failed() && halted_ == StopReason::none) failures_.clear();
+        if (std::ssize(failures_) == failure_limit_) halt(StopReason::failures);
     }
 
 private:
@@ -59,10 +74,12 @@ private:
     std::optional<double> target_;
     std::optional<std::chrono::duration<double>> time_limit_;
     std::optional<std::int64_t> failure_limit_;
+    mutable std::optional<Convergence> convergence_;  // it remembers its last answer
     Stopwatch watch_;
-    std::int64_t failures_ = 0;
+    std::set<std::int64_t> on_target_, failures_;  // by id, so that mending a trial takes it back
     StopReason dry_ = StopReason::none;
     StopReason halted_ = StopReason::none;
+    bool target_came_first_ = false;
     std::string message_;
 };
 

@@ -18,13 +18,19 @@ public:
         if (!result.feasible()) {
             add("best value",
                 {result.count(Trial::Status::done) > 0 ? "none: no trial is feasible" : "none: no trial succeeded"});
+            if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
         } else if (result.task.directions.size() == 1) {
             add_best(result.best(), result.task.directions.front());
+            add_rival(result.best(), result.trials);
         } else {
             add_front(result.pareto_front(), result.task.directions);
         }
         add_counts(result);
         add("stopped", {describe(result.stop_reason), result.stop_message.empty() ? "" : ": ", result.stop_message});
+        if (failing(result.trials)) {
+            add("hint", {"if the points are not at fault, Optimizer::retract_failed() gives back the budget of the ",
+                         "failures"});
+        }
     }
 
     std::string text() const {
@@ -55,14 +61,48 @@ private:
 
     void add_best(const Trial& best, Direction direction) {
         add("best value", {rounded_text(best.value, digits), " (", aim(direction), ", trial ", best.id, ")"});
-        for (const std::int64_t i : shown_parameters(best.point))
-            add(joined({"  ", best.point.space().name(i)}), {best.point.label(i)});
-        if (best.point.size() > shown_limit) add("  ...", {best.point.size(), " parameters in all"});
-        if (best.constraints.empty()) return;
-        const auto excess = [&](std::int64_t k) {
-            return rounded_text(best.constraints[static_cast<std::size_t>(k)], 4);
-        };
-        add("constraints", {listing(std::ssize(best.constraints), excess)});
+        add_point(best.point);
+        const std::vector<double> unnamed = unnamed_constraints(best);
+        const auto excess = [&](std::int64_t k) { return rounded_text(unnamed[static_cast<std::size_t>(k)], 4); };
+        if (!unnamed.empty()) add("constraints", {listing(std::ssize(unnamed), excess)});
+        for (const Limit& limit : best.limits) add(limit.name, {reading_text(limit)});
+        for (const Metric& metric : best.metrics) add(metric.name, {rounded_text(metric.value, digits)});
+    }
+
+    void add_point(const Point& point) {
+        for (const std::int64_t i : shown_parameters(point))
+            add(joined({"  ", point.space().name(i)}), {point.label(i)});
+        if (point.size() > shown_limit) add("  ...", {point.size(), " parameters in all"});
+    }
+
+    static std::string reading_text(const Limit& limit) {
+        return joined({rounded_text(limit.value, digits), " (", bounds_text(limit), ")"});
+    }
+
+    void add_nearest(const Trial& nearest) {
+        add("nearest", {"trial ", nearest.id});
+        add_point(nearest.point);
+        for (const Limit& limit : all_limits(nearest))
+            if (!limit.holds()) add("blocked by", {limit.name, " = ", reading_text(limit)});
+    }
+
+    // An earlier result that was added again with another value may be a second reading, or a mended typo.
+    void add_rival(const Trial& best, const std::vector<Trial>& trials) {
+        for (const Trial& trial : trials) {
+            if (!best.added || !trial.added || !trial.done() || trial.value == best.value || trial.point != best.point)
+                continue;
+            return add("same settings", {"trial ", trial.id, " read ", rounded_text(trial.value, digits),
+                                         "; if either is a typo, retract() it"});
+        }
+    }
+
+    // Whether the last few evaluations all failed, as they do when something else than their points is wrong.
+    static bool failing(const std::vector<Trial>& trials) {
+        constexpr std::int64_t streak = 5;
+        std::int64_t failures = 0;
+        for (const Trial& trial : trials)
+            if (!trial.added && trial.finished()) failures = trial.failed() ? failures + 1 : 0;
+        return failures >= streak;
     }
 
     void add_front(const std::vector<Trial>& front, const std::vector<Direction>& directions) {
@@ -79,11 +119,12 @@ private:
     }
 
     void add_counts(const Result& result) {
-        std::int64_t added = 0, infeasible = 0;
+        std::int64_t added = 0, infeasible = 0, outside = 0;
         const Trial* failure = nullptr;
         for (const Trial& trial : result.trials) {
-            if (trial.added) ++added;
-            if (trial.done() && !trial.feasible()) ++infeasible;
+            if (trial.added && trial.finished()) ++added;
+            if (trial.outside && trial.counts()) ++outside;
+            if (trial.done() && !trial.outside && !trial.feasible()) ++infeasible;
             if (trial.failed() && !failure) failure = &trial;
         }
         const std::int64_t failed = result.count(Trial::Status::failed), pending = result.count(Trial::Status::pending);
@@ -91,6 +132,8 @@ private:
         if (added > 0) add("earlier results", {added});
         if (pending > 0) add("pending", {pending});
         if (infeasible > 0) add("infeasible", {infeasible});
+        if (outside > 0) add("outside the space", {outside});
+        if (const std::int64_t retracted = result.count(Trial::Status::retracted)) add("retracted", {retracted});
         add("failures", {failed, failure ? joined({", the first with: ", failure->error}) : ""});
     }
 

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <sonde/numerics/error.hpp>
 #include <string>
@@ -104,15 +105,52 @@ public:
 
     // A copy that exists only where `parent`, listed before it in the space, has one of `labels`.
     [[nodiscard]] Parameter only_if(std::string_view parent, std::vector<std::string> labels) const {
-        if (!parent_.empty()) refuse({"already depends on ", detail::in_quotes(parent_), ": it may have one parent"});
-        if (parent.empty() || labels.empty()) refuse({"needs a parent's name and at least one label in only_if()"});
-        Parameter copy = *this;
-        copy.parent_ = parent;
+        if (labels.empty()) refuse({"needs a parent's name and at least one label in only_if()"});
+        Parameter copy = child_of(parent);
         copy.parent_labels_ = std::move(labels);
         return copy;
     }
     [[nodiscard]] Parameter only_if(std::string_view parent, std::same_as<bool> auto value) const {
         return only_if(parent, std::vector<std::string>{value ? "true" : "false"});
+    }
+
+    // The same for a parent that is a number. The ends are included.
+    [[nodiscard]] Parameter only_if_within(std::string_view parent, double low, double high) const {
+        if (!(low <= high) || low == infinity || high == -infinity)
+            refuse({"exists from ", low, " to ", high, " of ", detail::in_quotes(parent), ": no number lies there"});
+        Parameter copy = child_of(parent);
+        copy.parent_low_ = low;
+        copy.parent_high_ = high;
+        return copy;
+    }
+    [[nodiscard]] Parameter only_if_at_least(std::string_view parent, double low) const {
+        return only_if_within(parent, low, infinity);
+    }
+    [[nodiscard]] Parameter only_if_at_most(std::string_view parent, double high) const {
+        return only_if_within(parent, -infinity, high);
+    }
+
+    // A copy that had this value in the trials from before it existed. A number need not be one that it takes now.
+    template <class Number>
+    requires std::is_arithmetic_v<Number>
+    [[nodiscard]] Parameter formerly(Number number) const {
+        const auto value = static_cast<double>(number);
+        if (unordered() ? !takes(value) : !std::isfinite(value))
+            refuse({"was formerly ", value, ": it takes ", domain()});
+        Parameter copy = *this;
+        copy.former_.value = value;
+        return copy;
+    }
+    [[nodiscard]] Parameter formerly(std::string_view label) const { return formerly(value_of(label)); }
+
+    // A copy that takes only this one of its values. A label keeps its index.
+    [[nodiscard]] Parameter pinned(double value) const {
+        if (!takes(value)) refuse({"is ", value, ": it takes ", domain()});
+        Parameter copy = *this;
+        copy.low_ = copy.high_ = nearest(value);
+        copy.count_ = 1;
+        copy.levels_.clear();
+        return copy;
     }
 
     const std::string& name() const { return name_; }
@@ -126,6 +164,9 @@ public:
     const std::vector<std::string>& labels() const { return labels_; }
     const std::string& parent() const { return parent_; }  // empty unless conditional
     const std::vector<std::string>& parent_labels() const { return parent_labels_; }
+    double parent_low() const { return parent_low_; }
+    double parent_high() const { return parent_high_; }
+    std::optional<double> former_value() const { return former_.value; }
 
     // Always within the bounds. Each discrete value owns a slice of [0, 1].
     double from_unit(double u) const {
@@ -148,6 +189,16 @@ public:
         }
         if (count_ == 0) return (value - low_) / (high_ - low_);
         return (static_cast<double>(index_of(value)) + 0.5) / static_cast<double>(count_);
+    }
+
+    // The same for any value that was really run: between the slices if it is off the grid, and past [0, 1] if it is
+    // out of bounds. Far out the scale is compressed, so that no distance overflows.
+    double unit_of(double value) const {
+        constexpr double reach = 100;
+        if (takes(value)) return to_unit(value);
+        const double offset = std::clamp(unbounded_unit(value) - 0.5, -1e300, 1e300);
+        const double excess = std::abs(offset) - reach;
+        return 0.5 + (excess > 0 ? std::copysign(reach + std::log1p(excess), offset) : offset);
     }
 
     // For a discrete parameter, and an index in [0, count()).
@@ -185,7 +236,7 @@ public:
 
     // The label, or the shortest number that reads back exactly.
     std::string text(double value) const {
-        if (unordered()) return labels_[static_cast<std::size_t>(index_of(value))];
+        if (unordered()) return labels_[static_cast<std::size_t>(nearest(value))];
         const bool whole = value == std::floor(value) && std::abs(value) <= count_limit;
         return whole ? detail::joined({std::llround(value)}) : detail::text(value);
     }
@@ -203,6 +254,14 @@ public:
     bool operator==(const Parameter&) const = default;
 
 private:
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    // It speaks of the past, so it doesn't tell two parameters apart.
+    struct Former {
+        std::optional<double> value{};
+        bool operator==(const Former&) const { return true; }
+    };
+
     Parameter(Kind kind, std::string_view name, double low, double high)
         : name_(name), kind_(kind), low_(low), high_(high) {
         if (name.empty()) refuse({"has an empty name: it needs one"});
@@ -210,6 +269,30 @@ private:
 
     [[noreturn]] void refuse(detail::Pieces reason) const {
         detail::refuse({"parameter ", detail::in_quotes(name_), " ", detail::joined(reason)});
+    }
+
+    Parameter child_of(std::string_view parent) const {
+        if (!parent_.empty()) refuse({"already depends on ", detail::in_quotes(parent_), ": it may have one parent"});
+        if (parent.empty()) refuse({"needs a parent's name in only_if()"});
+        Parameter copy = *this;
+        copy.parent_ = parent;
+        return copy;
+    }
+
+    double unbounded_unit(double value) const {
+        if (unordered()) return value;
+        if (count_ == 1) return 0.5 + (value - low_) / (low_ == 0 ? 1 : std::abs(low_));
+        if (logarithmic_) {
+            // A logarithm has no place for 0, which is taken to lie one range below the rest.
+            if (value <= step_ / 2) return value / high_ - 1;
+            const double centre = (std::log(value - step_ / 2) + std::log(value + step_ / 2)) / 2;
+            return (centre - log_low()) / (log_high() - log_low());
+        }
+        if (count_ == 0) return (value - low_) / (high_ - low_);
+        const std::int64_t nearby = index_of(value);
+        const std::int64_t below = std::clamp<std::int64_t>(nearby - (value < value_at(nearby) ? 1 : 0), 0, count_ - 2);
+        const double part = (value - value_at(below)) / (value_at(below + 1) - value_at(below));
+        return (static_cast<double>(below) + part + 0.5) / static_cast<double>(count_);
     }
 
     // The upper bound becomes the last value that the steps reach.
@@ -247,6 +330,9 @@ private:
     std::vector<std::string> labels_;
     std::string parent_;
     std::vector<std::string> parent_labels_;
+    double parent_low_ = -infinity;
+    double parent_high_ = infinity;
+    Former former_;
 };
 
 inline Parameter real(std::string_view name, double low, double high, const Spacing& spacing = {}) {

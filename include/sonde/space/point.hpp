@@ -24,22 +24,49 @@ public:
 
     // Refuses a value that its parameter doesn't take. Those of inactive parameters are ignored.
     Point(Space space, std::vector<double> values) : space_(std::move(space)) {
-        if (std::ssize(values) != size()) {
-            detail::refuse({"the point has ", values.size(), " values: the space needs ", size()});
-        }
+        require_size(values);
         const auto given = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
         for (std::int64_t i = 0; i < size(); ++i) {
             const Parameter& parameter = space_[i];
             if (space_.conditional() && !space_.active(i, given)) given(i) = parameter.from_unit(0.5);
-            if (!parameter.takes(given(i))) {
-                detail::refuse({"parameter ", detail::in_quotes(space_.name(i)), " is ", given(i), ": it takes ",
-                                parameter.domain()});
-            }
+            if (!parameter.takes(given(i))) refuse_value(i, given(i));
             given(i) = parameter.nearest(given(i));
         }
         coordinates_ = std::make_shared<detail::StoredCoordinates>(std::move(values));
     }
     Point(Space space, std::initializer_list<double> values) : Point(std::move(space), std::vector<double>(values)) {}
+
+    // What was really run, which the space need not hold: any finite numbers, and `other_labels` by parameter.
+    static Point as_run(Space space, std::vector<double> values,
+                        std::map<std::int64_t, std::string> other_labels = {}) {
+        Point point;
+        point.space_ = std::move(space);
+        point.require_size(values);
+        const auto given = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
+        for (const auto& [i, label] : other_labels) values.at(static_cast<std::size_t>(i)) = stand_in(label);
+        Stray stray{.labels = std::move(other_labels)};
+        bool held = true;
+        for (std::int64_t i = 0; i < point.size(); ++i) {
+            const Parameter& parameter = point.space_[i];
+            if (!point.space_.active(i, given)) given(i) = parameter.from_unit(0.5);
+            if (parameter.takes(given(i))) {
+                given(i) = parameter.nearest(given(i));
+                continue;
+            }
+            if (parameter.unordered() ? !stray.labels.contains(i) : !std::isfinite(given(i)))
+                point.refuse_value(i, given(i));
+            held = false;
+            stray.in_bounds = stray.in_bounds && given(i) >= parameter.low() && given(i) <= parameter.high();
+        }
+        point.coordinates_ = std::make_shared<detail::StoredCoordinates>(std::move(values));
+        if (!held) point.stray_ = std::make_shared<const Stray>(std::move(stray));
+        return point;
+    }
+
+    // Whether each value is one that its parameter takes; and whether each is at least between its bounds, or one of
+    // its labels. Both hold for every point that Sonde suggests.
+    bool on_grid() const { return stray_ == nullptr; }
+    bool in_bounds() const { return on_grid() || stray_->in_bounds; }
 
     const Space& space() const { return space_; }
     const std::shared_ptr<const Coordinates>& coordinates() const { return coordinates_; }
@@ -52,7 +79,7 @@ public:
     }
     double operator[](std::string_view name) const { return (*this)[space_.index(name)]; }
 
-    double unit(std::int64_t i) const { return space_[i].to_unit((*this)[i]); }
+    double unit(std::int64_t i) const { return space_[i].unit_of((*this)[i]); }
 
     bool active(std::int64_t i) const {
         return space_[i].parent().empty() || space_.active(i, [&](std::int64_t parent) { return source(parent); });
@@ -70,7 +97,9 @@ public:
     std::int64_t integer(std::string_view name) const { return integer(space_.index(name)); }
 
     // The label of a categorical or boolean parameter; any other's value as text.
-    std::string label(std::int64_t i) const { return space_[i].text((*this)[i]); }
+    std::string label(std::int64_t i) const {
+        return stray_ && stray_->labels.contains(i) && active(i) ? stray_->labels.at(i) : space_[i].text((*this)[i]);
+    }
     std::string label(std::string_view name) const { return label(space_.index(name)); }
 
     std::vector<double> values() const { return whole<std::vector<double>>(); }
@@ -107,6 +136,28 @@ public:
     }
 
 private:
+    struct Stray {
+        bool in_bounds = true;
+        std::map<std::int64_t, std::string> labels{};
+    };
+
+    // The value of a label that its parameter doesn't have: below every index, and its own.
+    static double stand_in(std::string_view label) {
+        Random hash;
+        for (const char c : label) hash = hash.stream(static_cast<unsigned char>(c));
+        return -0.5 - hash.uniform() / 2;
+    }
+
+    void require_size(const std::vector<double>& values) const {
+        if (std::ssize(values) == size()) return;
+        detail::refuse({"the point has ", values.size(), " values: the space needs ", size()});
+    }
+
+    [[noreturn]] void refuse_value(std::int64_t i, double value) const {
+        detail::refuse(
+            {"parameter ", detail::in_quotes(space_.name(i)), " is ", value, ": it takes ", space_[i].domain()});
+    }
+
     bool only_point_of_huge_box() const { return space_.huge() && space_[0].count() == 1; }
 
     double source(std::int64_t i) const { return coordinates_->value(space_[i], i); }
@@ -124,6 +175,7 @@ private:
 
     Space space_;
     std::shared_ptr<const Coordinates> coordinates_;
+    std::shared_ptr<const Stray> stray_;  // null if it is on the grid
 };
 
 namespace detail {

@@ -117,9 +117,9 @@ public:
     SONDE_OUTLINE bool active(std::int64_t i, const Value& value) const {
         while (conditional()) {
             const Condition& condition = data_->conditions[static_cast<std::size_t>(i)];
-            if (condition.values.empty()) break;
+            if (condition.parent < 0) break;
             i = condition.parent;
-            if (std::count(condition.values.begin(), condition.values.end(), value(i)) == 0) return false;
+            if (!condition.holds(value(i))) return false;
         }
         return true;
     }
@@ -141,9 +141,18 @@ public:
         return with_linear(terms, total, 1, true);
     }
 
-    // Whether the point meets every known constraint. These two are templates only because Point is incomplete here.
+    // A copy in which these parameters, by index, take one value each. Not for a large box.
+    [[nodiscard]] Space pinned(const std::map<std::int64_t, double>& values) const {
+        Data data = *data_;
+        for (const auto& [i, value] : values)
+            data.parameters.at(static_cast<std::size_t>(i)) = (*this)[i].pinned(value);
+        return Space(std::move(data));
+    }
+
+    // Whether the point is in bounds and meets every known constraint. No rule sees one that is out of bounds.
+    // These two are templates only because Point is incomplete here.
     bool allows(const std::same_as<Point> auto& point) const {
-        bool allowed = sums_allow(point);
+        bool allowed = point.in_bounds() && sums_allow(point);
         for (const auto& rule : data_->rules) allowed = allowed && rule(point);
         return allowed;
     }
@@ -172,8 +181,14 @@ private:
     using Indices = std::map<std::string, std::int64_t, std::less<>>;
 
     struct Condition {
-        std::int64_t parent = 0;
-        std::vector<double> values{};  // none if the parameter always exists
+        std::int64_t parent = -1;      // none if the parameter always exists
+        std::vector<double> values{};  // of the parent's labels; none if it is a number
+        double low = 0;
+        double high = 0;
+
+        bool holds(double value) const {
+            return values.empty() ? value >= low && value <= high : std::count(values.begin(), values.end(), value) > 0;
+        }
     };
 
     struct Data {
@@ -203,12 +218,15 @@ private:
     static Condition condition_of(const Parameter& child, const std::vector<Parameter>& all, const Indices& earlier) {
         if (child.parent().empty()) return {};
         const auto found = earlier.find(child.parent());
-        if (found == earlier.end() || !all[static_cast<std::size_t>(found->second)].unordered()) {
+        const bool by_label = !child.parent_labels().empty();
+        if (found == earlier.end() || all[static_cast<std::size_t>(found->second)].unordered() != by_label) {
             detail::refuse({"parameter ", detail::in_quotes(child.name()), " depends on ",
                             detail::in_quotes(child.parent()),
-                            ", which must be a categorical or boolean parameter listed before it"});
+                            by_label ? ", which must be a categorical or boolean parameter listed before it; for a "
+                                       "number, use only_if_at_least()"
+                                     : ", which must be a number listed before it; for a label, use only_if()"});
         }
-        Condition condition{.parent = found->second};
+        Condition condition{.parent = found->second, .low = child.parent_low(), .high = child.parent_high()};
         for (const std::string& label : child.parent_labels()) {
             condition.values.push_back(all[static_cast<std::size_t>(found->second)].value_of(label));
         }

@@ -14,7 +14,7 @@ inline constexpr std::int64_t enumeration_limit = 10'000'000;
 
 // Whether the point may be evaluated next.
 SONDE_OUTLINE inline bool admissible(const Point& point, const Task& task, const History& history) {
-    return task.space.allows(point) && (task.noise.declared() || !history.contains(point));
+    return point.on_grid() && task.space.allows(point) && (task.noise.declared() || !history.contains(point));
 }
 
 // A uniform point whose values are computed on demand.

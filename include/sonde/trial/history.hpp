@@ -1,26 +1,34 @@
-// Every trial of a run so far, and the rules by which one may follow another.
+// Every trial of a run so far, and the rules by which one event may follow another.
 #pragma once
 
 #include <sonde/trial/trial.hpp>
+#include <span>
 #include <unordered_map>
 
 namespace sonde {
 
+// To a search it only grows: after a trial is mended, the search is started afresh.
 class History {
 public:
-    // Indexed by id. It only grows.
+    // Indexed by id.
     const std::vector<Trial>& trials() const { return trials_; }
-    // The ids of done and failed trials, in the order in which they were told or added. It only grows.
+    // The ids of done and failed trials, in the order in which they were told or added.
     const std::vector<std::int64_t>& finished() const { return finished_; }
     // In increasing order.
     const std::vector<std::int64_t>& pending() const { return pending_; }
-    // The budget used: pending and failed trials count, added and abandoned ones don't.
+    // The budget used: pending and failed trials count; added, abandoned and retracted ones don't.
     std::int64_t spent() const { return spent_; }
     // Also the id of the next trial.
     std::int64_t size() const { return std::ssize(trials_); }
     const Trial& operator[](std::int64_t id) const { return trials_[static_cast<std::size_t>(id)]; }
 
-    // Whether a trial that was not abandoned has this point.
+    // What the trial was before each time that it was mended, the oldest first.
+    std::span<const Trial> superseded(std::int64_t id) const {
+        const auto found = superseded_.find(id);
+        return found == superseded_.end() ? std::span<const Trial>() : found->second;
+    }
+
+    // Whether a trial that counts has this point.
     bool contains(const Point& point) const { return find(point) != nullptr; }
 
     // Such a trial, or null.
@@ -28,7 +36,7 @@ public:
         const std::uint64_t fingerprint = point.fingerprint();
         for (auto entry = ids_.find(fingerprint); entry != ids_.end() && entry->first == fingerprint; ++entry) {
             const Trial& trial = (*this)[entry->second];
-            if (!trial.abandoned() && trial.point == point) return &trial;
+            if (trial.counts() && trial.point == point) return &trial;
         }
         return nullptr;
     }
@@ -38,34 +46,52 @@ public:
         return id < size() && (*this)[id].pending() && size() - id <= 3 * std::ssize(pending_) + 2;
     }
 
-    // Refuses an id that is not pending.
-    const Trial& awaited(std::int64_t id) const {
+    // Refuses an id that no trial has.
+    const Trial& at(std::int64_t id) const {
         if (id < 0 || id >= size()) detail::refuse({"trial ", id, " was never handed out in this run"});
-        if (!(*this)[id].pending()) detail::refuse({"trial ", id, " has already been told"});
         return (*this)[id];
     }
 
-    // An event is a trial in its new state: pending for an ask, `added` for an add, and otherwise a tell.
-    // One that can't follow the others is refused, and changes nothing.
+    // Refuses an id that is not pending.
+    const Trial& awaited(std::int64_t id) const {
+        if (at(id).retracted()) detail::refuse({"trial ", id, " was retracted: add() its result as a new trial"});
+        if (at(id).pending()) return at(id);
+        detail::refuse({"trial ", id, " has already been told", at(id).finished() ? ": correct() changes it" : ""});
+    }
+
+    // Refuses an id that can't be mended so.
+    const Trial& mendable(std::int64_t id, Trial::Mend mend) const {
+        const Trial& trial = at(id);
+        if (!trial.counts()) {
+            detail::refuse({"trial ", id, trial.retracted() ? " was retracted" : " was abandoned",
+                            ", and no longer counts: add() enters a result as a new trial"});
+        }
+        if (trial.pending() && mend == Trial::Mend::correction)
+            detail::refuse({"trial ", id, " is pending, and has no outcome to correct: tell() it"});
+        return trial;
+    }
+
+    // Those of a done trial, whose names and order every other shares.
+    const std::vector<Limit>& limits() const { return limits_; }
+
+    // An event is a trial in its new state: it says so if it mends one, and is otherwise pending for an ask, `added`
+    // for an add, or else a tell. One that can't follow the others is refused, and changes nothing.
     void record(Trial event) {
         const std::int64_t id = event.id;
-        const bool is_new = event.pending() || event.added;
-        if (!is_new) awaited(id);
-        if (is_new && id != size()) {
-            detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
-        }
-        if (event.done()) check_constraints(event);
+        const bool mends = event.mend != Trial::Mend::none, is_new = !mends && (event.pending() || event.added);
+        if (is_new && id != size()) detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
+        const Trial* const before = is_new ? nullptr : mends ? &mendable(id, event.mend) : &awaited(id);
+        if (event.done()) check_constraints(event, before);
 
-        if (event.done() || event.failed()) finished_.push_back(id);
-        if (event.pending()) pending_.push_back(id);
-        spent_ += event.pending() ? 1 : event.abandoned() ? -1 : 0;
-        if (is_new) {
-            ids_.emplace(event.point.fingerprint(), id);
-            trials_.push_back(std::move(event));
-        } else {
-            pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), id));
-            trials_[static_cast<std::size_t>(id)] = std::move(event);
-        }
+        if (is_new || event.mend == Trial::Mend::amendment) ids_.emplace(event.point.fingerprint(), id);
+        if (is_new && event.note && event.note->probe) probes_.push_back(id);
+        if (is_new) trials_.push_back({.id = id, .status = Trial::Status::abandoned, .note = event.note});
+        Trial& trial = trials_[static_cast<std::size_t>(id)];
+        tally(trial, event);
+        event.note = trial.note;
+        if (mends) superseded_[id].push_back(std::move(trial));
+        trial = std::move(event);
+        if (mends) forget_inferences(trial);
     }
 
     void annotate(std::int64_t id, std::shared_ptr<const Note> note) {
@@ -73,19 +99,67 @@ public:
     }
 
 private:
-    void check_constraints(const Trial& trial) {
-        if (!constraint_count_) constraint_count_ = trial.constraints.size();
-        if (trial.constraints.size() == *constraint_count_) return;
+    void tally(const Trial& before, const Trial& after) {
+        const auto costs = [](const Trial& trial) { return trial.counts() && !trial.added ? 1 : 0; };
+        spent_ += costs(after) - costs(before);
+        done_ += (after.done() ? 1 : 0) - (before.done() ? 1 : 0);
+        if (after.pending() && !before.pending()) pending_.push_back(after.id);
+        if (before.pending() && !after.pending())
+            pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), after.id));
+        if (after.finished() && !before.finished()) finished_.push_back(after.id);
+        if (before.finished() && !after.finished())
+            finished_.erase(std::find(finished_.rbegin(), finished_.rend(), after.id).base() - 1);
+    }
+
+    // Notes hold fits to the record as it was. A probe is only a pair of points, which stands while they both do.
+    void forget_inferences(const Trial& mended) {
+        for (; forgotten_ < size(); ++forgotten_)
+            annotate(forgotten_, detail::without_fits((*this)[forgotten_].note, true));
+        if (mended.mend == Trial::Mend::correction) return;
+        for (const std::int64_t id : probes_) {
+            const std::shared_ptr<const Note>& note = (*this)[id].note;
+            if (note && note->probe && (id == mended.id || note->probe->base == mended.id))
+                annotate(id, detail::without_fits(note, false));
+        }
+    }
+
+    // The first done trial sets the pattern, for as long as any is done.
+    void check_constraints(const Trial& trial, const Trial* before) {
+        if (done_ == (before != nullptr && before->done() ? 1 : 0)) {
+            constraint_count_ = trial.constraints.size();
+            limits_ = trial.limits;
+        }
+        const auto alike = [](const Limit& a, const Limit& b) {
+            return a.name == b.name && std::isinf(a.low) == std::isinf(b.low) &&
+                   std::isinf(a.high) == std::isinf(b.high);
+        };
+        const auto listed = [](const std::vector<Limit>& limits) {
+            const auto one = [&](std::int64_t k) {
+                const Limit& limit = limits[static_cast<std::size_t>(k)];
+                return detail::joined({detail::in_quotes(limit.name), " ", detail::bounds_text(limit)});
+            };
+            return limits.empty() ? "no limits" : detail::listing(std::ssize(limits), one);
+        };
+        if (!std::equal(limits_.begin(), limits_.end(), trial.limits.begin(), trial.limits.end(), alike)) {
+            detail::refuse({"trial ", trial.id, " has ", listed(trial.limits), ": it needs limits of the same names ",
+                            "and kinds as those before it, which have ", listed(limits_)});
+        }
+        if (trial.constraints.size() == constraint_count_) return;
         detail::refuse({"trial ", trial.id, " has ", trial.constraints.size(), " constraints: it needs ",
-                        *constraint_count_, ", like those before it"});
+                        constraint_count_, ", like those before it"});
     }
 
     std::vector<Trial> trials_;
     std::vector<std::int64_t> finished_;
     std::vector<std::int64_t> pending_;
+    std::vector<std::int64_t> probes_;
     std::unordered_multimap<std::uint64_t, std::int64_t> ids_;  // by the point's fingerprint
-    std::optional<std::size_t> constraint_count_;
+    std::unordered_map<std::int64_t, std::vector<Trial>> superseded_;
+    std::size_t constraint_count_ = 0;
+    std::vector<Limit> limits_;
     std::int64_t spent_ = 0;
+    std::int64_t done_ = 0;
+    std::int64_t forgotten_ = 0;  // the notes of the trials before this one hold no fits
 };
 
 }  // namespace sonde

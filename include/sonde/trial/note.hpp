@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -34,6 +35,12 @@ namespace detail {
 // Three decimals keep a journal's lines short, and JSON has no word for what is not finite.
 inline double noted_logarithm(double logarithm) {
     return std::round(1e3 * std::fmin(std::fmax(logarithm, -1e6), 1e6)) / 1e3;
+}
+
+// What is left of a note once the record that it was inferred from has changed.
+inline std::shared_ptr<const Note> without_fits(const std::shared_ptr<const Note>& note, bool keep_probe) {
+    if (!note) return nullptr;
+    return std::make_shared<const Note>(Note{.step = note->step, .probe = keep_probe ? note->probe : std::nullopt});
 }
 
 }  // namespace detail

@@ -1,92 +1,121 @@
 // One evaluation of the objective, and what came of it, in the user's units and sign.
 #pragma once
 
-#include <limits>
 #include <sonde/space/point.hpp>
 #include <sonde/trial/note.hpp>
+#include <sonde/trial/outcome.hpp>
 
 namespace sonde {
 
-// What an objective returns when one number is not enough.
-struct Outcome {
-    double value = std::numeric_limits<double>::quiet_NaN();
-    std::vector<double> values{};       // for several objectives, in place of `value`
-    std::vector<double> constraints{};  // each holds where it is at most 0
-};
-
 struct Trial {
-    enum class Status { pending, done, failed, abandoned };
+    enum class Status { pending, done, failed, abandoned, retracted };
+    enum class Mend { none, correction, amendment, retraction };
 
     std::int64_t id = 0;
     Point point{};
     double value = std::numeric_limits<double>::quiet_NaN();  // the first of `values`; NaN unless done
     std::vector<double> values{};                             // one an objective; empty unless done
-    std::vector<double> constraints{};
-    std::string error{};  // why it failed
+    std::vector<double> constraints{};                        // the outcome's, then the excess over each limit's bounds
+    std::string error{};                                      // why it failed
     Status status = Status::pending;
     bool added = false;                  // an earlier result, which cost no budget
     std::shared_ptr<const Note> note{};  // how the default search chose the point; null for any other
+    double deviation = 0;
+    std::vector<Limit> limits{};
+    std::vector<Metric> metrics{};
+    bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
+    Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
     bool failed() const { return status == Status::failed; }
     bool abandoned() const { return status == Status::abandoned; }
+    bool retracted() const { return status == Status::retracted; }
+    bool finished() const { return done() || failed(); }
+    bool counts() const { return !abandoned() && !retracted(); }
     bool feasible() const {
-        bool holds = done();
+        bool holds = done() && !outside;
         for (const double excess : constraints) holds = holds && excess <= 0;
         return holds;
+    }
+
+    // Of the limit or metric with this name; NaN if the trial has none.
+    double reading(std::string_view name) const {
+        for (const Limit& limit : limits)
+            if (limit.name == name) return limit.value;
+        for (const Metric& metric : metrics)
+            if (metric.name == name) return metric.value;
+        return std::numeric_limits<double>::quiet_NaN();
     }
 };
 
 namespace detail {
 
-inline Trial failed(Trial trial, std::string_view error) {
-    trial.status = Trial::Status::failed;
+// The same trial with no outcome.
+inline Trial with_status(const Trial& trial, Trial::Status status) {
+    return {.id = trial.id,
+            .point = trial.point,
+            .status = status,
+            .added = trial.added,
+            .note = trial.note,
+            .outside = trial.outside};
+}
+
+inline Trial at_point(Trial trial, Point point) {
+    trial.outside = !point.space().allows(point);
+    trial.point = std::move(point);
+    return trial;
+}
+
+inline Trial failed(const Trial& before, std::string_view error) {
+    Trial trial = with_status(before, Trial::Status::failed);
     trial.error = error;
     return trial;
 }
 
-// The pending trial with its outcome: done, or failed if a number is not finite.
-inline Trial concluded(Trial trial, Outcome outcome) {
+// The trial with this outcome: done, or failed if a number that the search needs is not finite.
+inline Trial concluded(const Trial& before, Outcome outcome) {
     if (outcome.values.empty()) outcome.values = {outcome.value};
     for (const double value : outcome.values) {
-        if (std::isnan(value)) return failed(std::move(trial), "the objective returned NaN");
-        if (std::isinf(value)) return failed(std::move(trial), joined({"the objective returned ", value}));
+        if (std::isnan(value)) return failed(before, "the objective returned NaN");
+        if (std::isinf(value)) return failed(before, joined({"the objective returned ", value}));
     }
     for (const double excess : outcome.constraints) {
-        if (!std::isfinite(excess)) return failed(std::move(trial), "a measured constraint is NaN or infinite");
+        if (!std::isfinite(excess)) return failed(before, "a measured constraint is NaN or infinite");
     }
-    trial.status = Trial::Status::done;
+    check_outcome(outcome);
+    for (const Limit& limit : outcome.limits) {
+        if (!std::isfinite(limit.value))
+            return failed(before, joined({"the reading of ", in_quotes(limit.name), " is NaN or infinite"}));
+        for (const double excess : excesses(limit)) outcome.constraints.push_back(excess);
+    }
+    std::erase_if(outcome.metrics, [](const Metric& metric) { return !std::isfinite(metric.value); });
+    Trial trial = with_status(before, Trial::Status::done);
     trial.value = outcome.values.front();
     trial.values = std::move(outcome.values);
     trial.constraints = std::move(outcome.constraints);
+    trial.deviation = std::isnan(outcome.deviation) ? 0 : outcome.deviation;
+    trial.limits = std::move(outcome.limits);
+    trial.metrics = std::move(outcome.metrics);
     return trial;
 }
 
-// For a static_assert that fails only where its branch is chosen.
-template <class>
-inline constexpr bool never = false;
+// Those that the outcome gave as numbers, and not as limits.
+inline std::vector<double> unnamed_constraints(const Trial& trial) {
+    std::size_t count = trial.constraints.size();
+    for (const Limit& limit : trial.limits) count -= (std::min)(count, excesses(limit).size());
+    return {trial.constraints.begin(), trial.constraints.begin() + static_cast<std::ptrdiff_t>(count)};
+}
 
-template <class T>
-concept NumberSequence = requires(const T& numbers) {
-    requires !std::is_convertible_v<T, std::string_view>;
-    static_cast<double>(*std::begin(numbers));
-};
+// The inverse of concluded().
+inline Outcome outcome_of(const Trial& trial) {
+    return {trial.value, trial.values, unnamed_constraints(trial), trial.deviation, trial.limits, trial.metrics};
+}
 
-// A number, a sequence of numbers or an Outcome, as an Outcome.
-template <class Returned>
-Outcome to_outcome(const Returned& returned) {
-    if constexpr (std::is_same_v<Returned, Outcome>) {
-        return returned;
-    } else if constexpr (NumberSequence<Returned>) {
-        return {.values = std::vector<double>(std::begin(returned), std::end(returned))};
-    } else if constexpr (std::is_convertible_v<Returned, double>) {
-        return {.value = static_cast<double>(returned)};
-    } else {
-        static_assert(never<Returned>,
-                      "An objective returns a number, an array or vector of numbers, or a sonde::Outcome.");
-        return {};
-    }
+// Two failures are the same whatever their messages.
+inline bool same_outcome(const Trial& a, const Trial& b) {
+    return a.status == b.status && a.values == b.values && a.constraints == b.constraints &&
+           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics;
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 
 #include <sonde/strategy/auto/blind_steps.hpp>
 #include <sonde/strategy/auto/front_step.hpp>
+#include <sonde/strategy/auto/given_step.hpp>
 #include <sonde/strategy/auto/global_steps.hpp>
 #include <sonde/strategy/auto/local_step.hpp>
 #include <sonde/strategy/auto/probe_steps.hpp>
@@ -166,8 +167,9 @@ private:
 inline NotedSearch auto_search(const Task& task, const Tuning& tuning) {
     const auto model = std::make_shared<RunModel>(task, tuning);
     const auto record = std::make_shared<TrackRecord>();
-    return {[model, record](const History& history) {
+    return {[model, record](const History& history, const Given& given) {
         model->read(history);
+        if (lacks_incumbent(*model, given)) return GivenSuggestion(*model, history, given)();
         const Standings standings = record->read(history, model->task(), model->tuning());
         return Suggestion(*model, history, standings)();
     }};

@@ -1,0 +1,80 @@
+// Tells the earlier results that a run already holds from those that are new, or that contradict it.
+#pragma once
+
+#include <sonde/trial/history.hpp>
+
+namespace sonde::detail {
+
+// A program gives its earlier results again each time that it resumes. Each added trial answers for one of them, in its
+// present state or in any that it had before it was mended.
+class EarlierResults {
+public:
+    EarlierResults() = default;
+    explicit EarlierResults(const History& history) : unclaimed_(history.trials().size()) {
+        for (const Trial& trial : history.trials()) {
+            if (!trial.added) continue;
+            unclaimed_[static_cast<std::size_t>(trial.id)] = true;
+            by_point_.emplace(trial.point.fingerprint(), trial.id);
+            by_result_.emplace(key(trial), trial.id);
+            for (const Trial& state : history.superseded(trial.id)) by_result_.emplace(key(state), trial.id);
+        }
+    }
+
+    // Whether a trial that has not yet answered for a result is this one.
+    bool claim(const Trial& result, const History& history) {
+        const auto same = [&](const Trial& state) {
+            return state.point == result.point && state.status == result.status && state.values == result.values &&
+                   state.constraints == result.constraints;
+        };
+        const std::optional<std::int64_t> id = first_unclaimed(by_result_, key(result), [&](std::int64_t candidate) {
+            const std::span<const Trial> states = history.superseded(candidate);
+            return same(history[candidate]) || std::any_of(states.begin(), states.end(), same);
+        });
+        if (id) unclaimed_[static_cast<std::size_t>(*id)] = false;
+        return id.has_value();
+    }
+
+    // A result that is new, at the point of one that the program no longer gives, is likely a typo mended in one place.
+    void refuse_conflict(const Trial& result, const History& history) {
+        const std::optional<std::int64_t> id =
+            first_unclaimed(by_point_, result.point.fingerprint(), [&](std::int64_t candidate) {
+                return history[candidate].counts() && history[candidate].point == result.point;
+            });
+        if (!id) return;
+        refuse({"the earlier result at ", text(result.point), " is ", readings(result), ", but the run holds it as ",
+                readings(history[*id]), ", in trial ", *id,
+                ". To mend that, open an Optimizer on the journal without this result, and call correct(", *id,
+                ", outcome) once. If it is a second reading, give the first too"});
+    }
+
+private:
+    using Ids = std::unordered_multimap<std::uint64_t, std::int64_t>;
+
+    static std::uint64_t key(const Trial& trial) {
+        return trial.point.fingerprint() ^ (trial.done() ? std::bit_cast<std::uint64_t>(trial.value + 0.0) : 0);
+    }
+
+    static std::string readings(const Trial& trial) {
+        std::vector<double> all = trial.values;
+        for (const double excess : unnamed_constraints(trial)) all.push_back(excess);
+        for (const Limit& limit : trial.limits) all.push_back(limit.value);
+        const auto one = [&](std::int64_t k) { return text(all[static_cast<std::size_t>(k)]); };
+        return trial.done() ? listing(std::ssize(all), one) : "failed";
+    }
+
+    // Claimed entries go as they are met, so that many repeats of one result cost no more than as many different ones.
+    template <class Matches>
+    std::optional<std::int64_t> first_unclaimed(Ids& ids, std::uint64_t hash, const Matches& matches) const {
+        for (auto entry = ids.find(hash); entry != ids.end() && entry->first == hash;) {
+            const bool unclaimed = unclaimed_[static_cast<std::size_t>(entry->second)];
+            if (unclaimed && matches(entry->second)) return entry->second;
+            entry = unclaimed ? std::next(entry) : ids.erase(entry);
+        }
+        return std::nullopt;
+    }
+
+    std::vector<bool> unclaimed_;  // by id
+    Ids by_point_, by_result_;
+};
+
+}  // namespace sonde::detail

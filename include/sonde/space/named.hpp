@@ -1,0 +1,114 @@
+// Points by the names of their parameters, which is how they pass from one space to another.
+#pragma once
+
+#include <limits>
+#include <sonde/space/point.hpp>
+
+namespace sonde {
+
+// One {"name", number} or {"name", "label"}.
+struct Setting {
+    template <class Number>
+    requires std::is_arithmetic_v<Number> Setting(std::string_view parameter, Number number)
+        : name(parameter), value(static_cast<double>(number)) {}
+    Setting(std::string_view parameter, std::string_view text) : name(parameter), label(text) {}
+
+    std::string name;
+    double value = 0;
+    std::optional<std::string> label;
+};
+
+namespace detail {
+
+using ByIndex = std::map<std::int64_t, double>;
+
+// Refuses an unknown name or label, and a name that comes twice.
+inline ByIndex by_index(const std::vector<Setting>& named, const Space& space) {
+    ByIndex values;
+    for (const Setting& setting : named) {
+        const std::int64_t i = space.index(setting.name);
+        if (!values.emplace(i, setting.label ? space[i].value_of(*setting.label) : setting.value).second)
+            refuse({"parameter ", in_quotes(setting.name), " is given twice"});
+    }
+    return values;
+}
+
+// Of the active parameters.
+inline std::vector<Setting> named_values(const Point& point) {
+    const Space& space = point.space();
+    if (space.huge()) refuse({"a point of a huge space belongs only in a box of the same size and bounds"});
+    std::vector<Setting> named;
+    for (std::int64_t i = 0; i < space.size(); ++i) {
+        if (!point.active(i)) continue;
+        named.push_back(space[i].unordered() ? Setting(space.name(i), point.label(i))
+                                             : Setting(space.name(i), point[i]));
+    }
+    return named;
+}
+
+// What a reading of names forgives.
+struct Leeway {
+    bool other_labels = false;   // a label that the parameter doesn't have
+    bool former_values = false;  // a missing parameter, if it says what it was formerly
+};
+
+// As it was run, whether or not the space holds it. Inactive parameters may be left out.
+inline Point named_point(const std::vector<Setting>& named, const Space& space, Leeway leeway = {}) {
+    if (space.huge()) refuse({"a point of a huge space can't be given by name: give a sonde::Point"});
+    std::vector<double> values(static_cast<std::size_t>(space.size()), std::numeric_limits<double>::quiet_NaN());
+    std::vector<bool> given(values.size());
+    std::map<std::int64_t, std::string> other_labels;
+    for (const Setting& setting : named) {
+        const std::int64_t i = space.index(setting.name);
+        const auto slot = static_cast<std::size_t>(i);
+        const std::vector<std::string>& labels = space[i].labels();
+        if (given[slot]) refuse({"parameter ", in_quotes(setting.name), " is given twice"});
+        given[slot] = true;
+        if (leeway.other_labels && setting.label && space[i].kind() == Parameter::Kind::categorical &&
+            std::count(labels.begin(), labels.end(), *setting.label) == 0) {
+            other_labels[i] = *setting.label;
+        } else {
+            values[slot] = setting.label ? space[i].value_of(*setting.label) : setting.value;
+        }
+    }
+    const auto value = [&](std::int64_t i) -> double& { return values[static_cast<std::size_t>(i)]; };
+    for (std::int64_t i = 0; i < space.size(); ++i) {
+        // Rounding is forgiven first, since a condition may hang on this value.
+        if (space.conditional() && space[i].takes(value(i))) value(i) = space[i].nearest(value(i));
+        if (given[static_cast<std::size_t>(i)] || !space.active(i, value)) continue;
+        if (!leeway.former_values || !space[i].former_value()) {
+            refuse({"parameter ", in_quotes(space.name(i)), " is missing: it takes ", space[i].domain(),
+                    leeway.former_values ? ". If it is new, say what it was with .formerly(value)" : ""});
+        }
+        value(i) = *space[i].former_value();
+    }
+    return Point::as_run(space, std::move(values), std::move(other_labels));
+}
+
+// The same settings in another space, whether or not that holds them.
+inline Point carried_over(const Point& point, const Space& space) {
+    if (point.on_grid() && point.space().matches(space)) return {space, point.coordinates()};
+    for (std::int64_t i = 0; !point.space().large_box() && i < point.size(); ++i) {
+        const Parameter& before = point.space()[i];
+        const std::optional<std::int64_t> now = space.find(before.name());
+        if (!point.active(i) || (now && space[*now].unordered() == before.unordered())) continue;
+        refuse({"parameter ", in_quotes(before.name()),
+                now ? " can't change between numbers and labels: give the new one another name"
+                    : " is gone, but earlier trials depend on it: keep it, with equal bounds or one label"});
+    }
+    return named_point(named_values(point), space, {.other_labels = true, .former_values = true});
+}
+
+// Refuses, and never clips, what the point's space doesn't hold or allow.
+inline Point required_in_space(Point point) {
+    const Space& space = point.space();
+    for (std::int64_t i = 0; !point.on_grid() && i < point.size(); ++i) {
+        if (space[i].takes(point[i])) continue;
+        refuse({"parameter ", in_quotes(space.name(i)), " is ", point.label(i), ": it takes ", space[i].domain()});
+    }
+    if (!space.allows(point)) refuse({"the point ", text(point), " breaks a known constraint"});
+    return point;
+}
+
+}  // namespace detail
+}  // namespace sonde

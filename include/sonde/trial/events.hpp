@@ -1,0 +1,57 @@
+// The events that conclude or mend a trial, each made from what the user says and checked against the run.
+#pragma once
+
+#include <sonde/space/named.hpp>
+#include <sonde/trial/history.hpp>
+#include <sonde/trial/task.hpp>
+
+namespace sonde::detail {
+
+// Limits go into the order of `pattern`, so that each constraint means the same in every trial.
+inline Trial told(const Trial& before, Outcome outcome, const Task& task, const std::vector<Limit>& pattern) {
+    auto placed = outcome.limits.begin();
+    for (const Limit& wanted : pattern) {
+        const auto found =
+            std::find_if(placed, outcome.limits.end(), [&](const Limit& limit) { return limit.name == wanted.name; });
+        if (found != outcome.limits.end()) std::iter_swap(placed++, found);
+    }
+    Trial trial = concluded(before, std::move(outcome));
+    if (trial.deviation > 0 && task.noise.kind == Noise::Kind::absent)
+        refuse({"the outcome's deviation is ", trial.deviation, ", but options.noise says that there is no noise"});
+    if (!trial.done() || trial.values.size() == task.directions.size()) return trial;
+    refuse({"the outcome has ", trial.values.size(), " values: it needs ", task.directions.size(),
+            ", one for each direction"});
+}
+
+inline Trial mended(Trial trial, Trial::Mend mend) {
+    trial.mend = mend;
+    return trial;
+}
+
+inline Trial retraction(const Trial& trial) {
+    return mended(with_status(trial, Trial::Status::retracted), Trial::Mend::retraction);
+}
+
+// The point with these parameters changed, to any numbers but only to labels that they have.
+inline Point changed(const Point& point, const std::vector<Setting>& changes) {
+    const Space& space = point.space();
+    if (space.huge())
+        refuse({"a point of a huge space can't be amended: retract() its trial, and add() the right one"});
+    const ByIndex given = by_index(changes, space);
+    std::vector<Setting> named = named_values(point);
+    std::erase_if(named, [&](const Setting& setting) { return given.contains(space.index(setting.name)); });
+    named.insert(named.end(), changes.begin(), changes.end());
+    Point made = named_point(named, space, {.other_labels = true});
+    for (const auto& [i, value] : given) {
+        if (made.active(i)) continue;
+        refuse({"parameter ", in_quotes(space.name(i)), " doesn't exist at ", text(made), ": change ",
+                in_quotes(space[i].parent()), " too"});
+    }
+    return made;
+}
+
+inline Trial amendment(const Trial& trial, Point point) {
+    return mended(at_point(trial, std::move(point)), Trial::Mend::amendment);
+}
+
+}  // namespace sonde::detail
