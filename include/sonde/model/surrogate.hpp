@@ -27,6 +27,7 @@ public:
     }
 
     NoiseBelief noise;
+    Vector own_deviations;  // of each row's reading, or 0, as the user gave them; empty if none has one
 
     [[nodiscard]] const Posterior<AnyKernel>& posterior() const { return posterior_; }
     // The log posterior density that the last fit reached.
@@ -220,16 +221,21 @@ private:
         return highest;
     }
 
+    [[nodiscard]] double warped_variance(double deviation, Index row) const {
+        return std::exp(2 * (std::log(deviation) - warp_.log_unit(posterior_.smoothed(row))));
+    }
+
     // Gives each noisy reading a variance of its own, which is never below the one that the user declared.
     void weigh_readings(const Matrix& x, const Vector& y) {
         if (!noise.certain()) return;
         Vector declared = Vector::Zero(y.size());
-        for (Index i = 0; i < y.size() && noise.deviation > 0; ++i)
-            declared[i] = std::exp(2 * (std::log(noise.deviation) - warp_.log_unit(posterior_.smoothed(i))));
+        for (Index i = 0; i < y.size() && noise.deviation > 0; ++i) declared[i] = warped_variance(noise.deviation, i);
         const double scale = std::max<double>(posterior_.scale(), *std::min_element(declared.begin(), declared.end()));
         ReadingNoise readings(x, warped_, nugget(), *tuning_);
         for (int round = 0; round < tuning_->noise_rounds; ++round) {
             readings.update(leave_one_out(posterior_), declared);
+            for (Index i = 0; i < own_deviations.size(); ++i)
+                if (own_deviations[i] > 0) readings.own[i] = readings.local[i] = warped_variance(own_deviations[i], i);
             Vector extra = readings.own;
             for (double& variance : extra) variance = variance / scale - posterior_.noise.value;
             posterior_.set_inputs(x, extra);

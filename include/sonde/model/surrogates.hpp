@@ -43,6 +43,7 @@ public:
         outputs_.resize(readings.size());
         for (std::size_t k = 0; k < readings.size(); ++k) {
             Surrogate& output = prepared(k, k < noises.size() ? noises[k] : NoiseBelief{1});
+            if (k == 0) output.own_deviations = own_deviations(done_);
             const bool warm = usable && output.restore(fit, next.size());
             const Matrix& inputs = k < noises.size() ? x : stacked(rows);
             if ((due && (!in_turns || has_turn(k, trials))) || !warm) {
@@ -83,6 +84,8 @@ public:
                 if (broken) total[i] += std::max<double>(excess, (std::numeric_limits<double>::min)());
             }
         }
+        for (Index i = 0; i < total.size(); ++i)
+            if (done_[static_cast<std::size_t>(i)]->outside()) total[i] = Sample::outside_violation;
         return total;
     }
 
