@@ -19,7 +19,8 @@ int main() {
         const double decaying = 0.012 * std::exp(6500 * heat);
         const double yield = forming * (std::exp(-decaying * time) - std::exp(-forming * time)) / (forming - decaying);
         const double energy = (x["temperature"] - 280) * time;
-        return sonde::Outcome{.value = 100 * yield + 1.5 * noise.normal(), .constraints = {energy / 1500 - 1}};
+        return sonde::Outcome{.value = 100 * yield + 1.5 * noise.normal(),
+                              .limits = {sonde::at_most("energy", energy, 1500)}};
     };
     const sonde::Result result = sonde::optimize(reactor, space, sonde::maximize, {.budget = 60});
 

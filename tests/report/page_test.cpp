@@ -21,8 +21,9 @@ std::int64_t table_rows(const std::string& page) { return occurrences(page, "\n<
 TEST_CASE("A report has every section that applies, and marks each kind of trial") {
     const sonde::Result result = mixed_run();
     const std::string page = report_of(result);
-    CHECK_THAT(headings(page), EndsWith("point|Convergence|Which parameters matter|One parameter at a time|"
-                                        "The two that matter most|Can the model be trusted?|Trials|"));
+    CHECK_THAT(headings(page), ContainsSubstring("point|Limits at trial ") &&
+                                   EndsWith("|Convergence|Which parameters matter|One parameter at a time|"
+                                            "The two that matter most|Can the model be trusted?|Trials|"));
     CHECK(table_rows(page) == 50);
     CHECK(occurrences(page, "<td>best<td>" + sonde::detail::report::number(result.best().value, 10)) == 1);
     CHECK_THAT(page, ContainsSubstring("rate (log scale)") && ContainsSubstring("<b>Yes"));

@@ -79,8 +79,9 @@ TEST_CASE("Contours enclose the right area: inside the frame, against it, and ar
 }
 
 TEST_CASE("Text is cut between characters, and stray bytes are replaced") {
-    CHECK(drawn::legible("größe", 5) == "größe");
-    CHECK(drawn::legible("größer", 4) == "grö…");
-    CHECK(drawn::legible("\xF0\x9F\x98\x80\n") == "\xF0\x9F\x98\x80\n");
-    CHECK(drawn::legible(std::string("a\0\xE9z\xED\xA0\x80\xC3", 8)) == "a\uFFFD\uFFFDz\uFFFD\uFFFD\uFFFD\uFFFD");
+    CHECK(sonde::detail::legible("größe", 5) == "größe");
+    CHECK(sonde::detail::legible("größer", 4) == "grö…");
+    CHECK(sonde::detail::legible("\xF0\x9F\x98\x80\n") == "\xF0\x9F\x98\x80\n");
+    CHECK(sonde::detail::legible(std::string("a\0\xE9z\xED\xA0\x80\xC3", 8)) ==
+          "a\uFFFD\uFFFDz\uFFFD\uFFFD\uFFFD\uFFFD");
 }

@@ -99,7 +99,7 @@ inline Axis value_axis(std::string name, const std::vector<double>& all, Directi
 inline Axis parameter_axis(const Space& space, std::int64_t i) {
     const Parameter& parameter = space[i];
     Axis axis{legible(space.name(i), 28) + (parameter.logarithmic() ? " (log scale)" : ""),
-              [parameter](double value) { return parameter.to_unit(value); }};
+              [parameter](double value) { return parameter.unit_of(value); }};
     if (parameter.count() > 0 && (parameter.count() <= 8 || parameter.step() == 0 || parameter.unordered())) {
         for (std::int64_t k = 0; k < parameter.count(); k += 1 + parameter.count() / 16) {
             const double value = parameter.value_at(k);

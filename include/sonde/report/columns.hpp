@@ -12,15 +12,17 @@ struct Column {
     std::function<double(const Trial&)> number{};      // NaN for an empty cell
     std::function<std::string(const Trial&)> words{};  // in place of `number`
     bool parameter = false;
+    bool users = false;  // the user named it
 };
 
 inline std::string status_of(const Trial& trial) {
-    if (trial.done()) return trial.feasible() ? "done" : "infeasible";
+    if (trial.done()) return trial.feasible() ? "done" : trial.outside ? "outside" : "infeasible";
+    if (trial.retracted()) return "retracted";
     return trial.failed() ? "failed" : trial.pending() ? "pending" : "abandoned";
 }
 
 inline Column parameter_column(const Space& space, std::int64_t i) {
-    Column column{.name = space.name(i), .parameter = true};
+    Column column{.name = space.name(i), .parameter = true, .users = true};
     if (space[i].unordered()) {
         column.words = [i](const Trial& trial) { return trial.point.active(i) ? trial.point.label(i) : ""; };
     } else {
@@ -56,7 +58,13 @@ inline std::vector<Column> columns(const Result& result, const std::vector<std::
     };
     const auto done = std::find_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::done));
     add_each("value", &Trial::values, result.task.directions.size());
-    add_each("constraint", &Trial::constraints, done == result.trials.end() ? 0 : done->constraints.size());
+    add_each("constraint", &Trial::constraints, done == result.trials.end() ? 0 : unnamed_constraints(*done).size());
+    if (std::any_of(result.trials.begin(), result.trials.end(), [](const Trial& trial) { return trial.deviation > 0; }))
+        all.push_back(
+            {"deviation", [](const Trial& trial) { return trial.deviation > 0 ? trial.deviation : std::nan(""); }});
+    for (const std::string& name : reading_names(result.trials))
+        all.push_back(
+            {.name = name, .number = [name](const Trial& trial) { return trial.reading(name); }, .users = true});
     for (const std::int64_t i : parameters) all.push_back(parameter_column(result.task.space, i));
     add_embedding_columns(result, all);
     if (std::any_of(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::added)))

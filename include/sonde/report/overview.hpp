@@ -26,7 +26,7 @@ inline std::string facts(const Result& result, const std::vector<Trial>& optimal
     std::map<std::string, std::int64_t> counts;
     for (const Trial& trial : result.trials) {
         if (!trial.feasible()) ++counts[status_of(trial)];
-        if (trial.added) ++counts["earlier results"];
+        if (trial.added && trial.counts()) ++counts["earlier results"];
     }
     for (const auto& [name, count] : counts) all += count_fact(name, count);
     all += count_fact("parameters", result.task.space.size());
@@ -37,6 +37,19 @@ inline std::string facts(const Result& result, const std::vector<Trial>& optimal
     const auto failure = std::find_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::failed));
     if (failure != result.trials.end()) note += " The first failure: " + element("q", escaped(failure->error));
     return element("dl", all) + element("p", note) + '\n';
+}
+
+// Where a wider range might hold better points. Of two values, either is an end.
+inline std::string bound_flag(const Point& point, std::int64_t i) {
+    constexpr double touching = 1e-3;
+    const Parameter& parameter = point.space()[i];
+    if (!point.active(i) || parameter.unordered() || parameter.count() == 1 || parameter.count() == 2) return "";
+    const double margin = parameter.count() == 0 ? touching : 0;
+    if (point.unit(i) <= parameter.to_unit(parameter.low()) + margin)
+        return element("b class=\"orange\"", " on its lower bound");
+    if (point.unit(i) >= parameter.to_unit(parameter.high()) - margin)
+        return element("b class=\"orange\"", " on its upper bound");
+    return "";
 }
 
 // For one objective, and a run with a feasible trial.
@@ -53,18 +66,20 @@ inline std::string choice(const Study& study) {
     rows += row("td", "value", number(best.value, 10), number(leader.value) + " &#177; " + number(leader.deviation, 2));
     const Space& space = study.result.task.space;
     const std::vector<std::int64_t> listed = listed_parameters(space, study.importances, shown_limit);
+    bool on_bound = false;
     for (const std::int64_t i : listed) {
         const auto setting = [&](const Point& point) {
-            return !point.active(i)        ? "not used"
-                   : space[i].count() == 0 ? number(point[i], 9)
-                                           : escaped(point.label(i));
+            if (!point.active(i)) return std::string("not used");
+            return (space[i].count() == 0 ? number(point[i], 9) : escaped(point.label(i))) + bound_flag(point, i);
         };
+        on_bound = on_bound || !bound_flag(leader.point, i).empty();
         rows += row("td", escaped(space.name(i)), setting(best.point), setting(leader.point));
     }
     std::string note = noisy ? "The values have noise of about " + number(study.model.noise_deviation(), 2) +
                                    ", so the best one was partly luck. Use the recommended point: its value is the "
                                    "model's estimate, with one standard deviation."
                              : "The model sees no noise, so the best trial is also the recommended one.";
+    if (on_bound) note += " Where a parameter is on a bound, a wider range may hold better points.";
     if (std::ssize(listed) < space.size()) note += " Only " + std::to_string(listed.size()) + " parameters are shown.";
     return section(noisy ? "The best and the recommended point" : "The best point", note,
                    element("table class=\"point\"", rows), "scroll");

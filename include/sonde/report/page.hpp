@@ -1,9 +1,11 @@
 // The report: every section that applies to a run, in one HTML file that needs nothing else.
 #pragma once
 
+#include <sonde/csv/file.hpp>
 #include <sonde/report/embeddings.hpp>
 #include <sonde/report/front.hpp>
 #include <sonde/report/importance.hpp>
+#include <sonde/report/limits.hpp>
 #include <sonde/report/overview.hpp>
 #include <sonde/report/slices.hpp>
 #include <sonde/report/table.hpp>
@@ -55,10 +57,13 @@ inline std::string page(const Result& result, const std::string& title) {
     std::vector<Importance> importances;
     for (std::size_t k = 0; k < objectives && k < objective_limit && result.count(Trial::Status::done) > 0; ++k) {
         const Study study(result, k);
-        if (objectives == 1 && result.feasible()) top += choice(study);
+        if (objectives == 1 && result.feasible()) top += choice(study) + limits_of_choices(study);
         if (k == 0) importances = study.importances;
         models += model_sections(study);
     }
+    if (const Trial* nearest = result.feasible() ? nullptr : nearest_to_feasible(result.trials))
+        top += limits(result, *nearest);
+    models += reading_importances(result);
     const std::string head = R"(<meta charset="utf-8"><meta name="viewport" content="width=device-width">)" +
                              element("title", escaped(title)) + element("style", std::string(page_style) + plot_style);
     std::string body = top + front(result, optimal) + convergence(result) + embeddings(result) + models;
@@ -70,7 +75,7 @@ inline std::string page(const Result& result, const std::string& title) {
 
 // Replaces the file at `path`.
 inline void write_report(const Result& result, const std::string& path, const std::string& title = "Sonde report") {
-    detail::report::write_file(path, detail::report::page(result, title));
+    detail::write_file(path, detail::report::page(result, title));
 }
 
 }  // namespace sonde

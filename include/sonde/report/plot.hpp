@@ -13,7 +13,7 @@ svg text{fill:currentColor;font:12px system-ui,sans-serif;text-anchor:middle}
 svg .title{font-weight:600;font-size:13px}svg .start{text-anchor:start}svg .end{text-anchor:end}
 svg path{fill:none;stroke:currentColor;stroke-linejoin:round}
 svg .grid{opacity:.14}svg .frame{opacity:.45}svg .line{stroke-width:2}svg .dashed{stroke-dasharray:5 4}
-svg .band{fill:currentColor;stroke:none;opacity:.24}svg .faint{opacity:.35}
+svg .band{fill:currentColor;stroke:none;opacity:.24}svg .strip{opacity:.13}svg .faint{opacity:.35}
 svg .region{fill:currentColor;fill-opacity:.15;fill-rule:evenodd;stroke-opacity:.5;stroke-width:.6}
 svg .dot{stroke-width:5.5;stroke-linecap:round}svg .crowd.dot{stroke-width:2.5}
 svg .hollow{stroke-width:1.4}svg .solid{fill:currentColor}
@@ -68,6 +68,15 @@ public:
         lower.insert(lower.end(), upper.rbegin(), upper.rend());
         clipped_ += path("band " + style, trace(lower, x_, y_));
         explain(legend, "band " + style, "m-8-5h16v10h-16z");
+    }
+
+    // Over the whole height, between each pair of shares of the width.
+    void strips(const std::vector<std::pair<double, double>>& all, const std::string& colour,
+                const std::string& legend) {
+        std::string steps;
+        for (const auto& [from, to] : all) steps += box(across(from), frame_top, across(to), bottom_);
+        clipped_ += path("band strip " + colour, steps);
+        if (!all.empty()) explain(legend, "band strip " + colour, "m-8-5h16v10h-16z");
     }
 
     // A spot off the scale is a triangle at the edge; one whose y is NaN goes in a strip above the frame.

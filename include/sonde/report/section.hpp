@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sonde/report/plot.hpp>
+#include <sonde/space/draws.hpp>
 
 namespace sonde::detail::report {
 
@@ -29,7 +30,10 @@ struct Study {
           name(objective_name(run, k)),
           direction(run.task.directions[k]),
           model(run.model(static_cast<std::int64_t>(k))),
-          importances(model.importances()) {}
+          importances(model.importances()),
+          centre_(model.leader().point) {
+        if (!centre_.in_bounds()) centre_ = nearest_point(run.task.space, centre_.values());
+    }
 
     // The most important parameters that can be varied around the model's leader.
     [[nodiscard]] std::vector<std::int64_t> movable(std::size_t limit) const {
@@ -41,7 +45,7 @@ struct Study {
         return chosen;
     }
 
-    [[nodiscard]] const Point& centre() const { return model.leader().point; }
+    [[nodiscard]] const Point& centre() const { return centre_; }
     [[nodiscard]] std::string centre_name() const { return model.noisy() ? "recommended" : "best"; }
 
     const Result& result;
@@ -50,6 +54,9 @@ struct Study {
     Direction direction;
     Model model;
     std::vector<Importance> importances;
+
+private:
+    Point centre_;  // the leader, or the nearest point in bounds if every trial lies outside them
 };
 
 // The point with parameter `i` at another place in [0, 1], in O(1).
@@ -71,6 +78,12 @@ inline Point moved(const Point& point, std::int64_t i, double unit) {
     return {point.space(), source};
 }
 
+// Whether the trial has a place on the axis of parameter `i`.
+inline bool on_axis(const Trial& trial, std::int64_t i) {
+    const Parameter& parameter = trial.point.space()[i];
+    return trial.point.active(i) && trial.point[i] >= parameter.low() && trial.point[i] <= parameter.high();
+}
+
 // Over a model, only one trial in this many is drawn, or they would hide it.
 inline std::int64_t trial_stride(const Result& result) { return 1 + (std::ssize(result.trials) - 1) / 400; }
 
@@ -78,14 +91,16 @@ inline std::int64_t trial_stride(const Result& result) { return 1 + (std::ssize(
 inline void mark_trials(Plot& plot, const std::vector<Trial>& trials,
                         const std::function<std::optional<Spot>(const Trial&)>& where, const std::string& colour,
                         const std::string& legend = "trial") {
-    Spots feasible, infeasible, failed;
+    Spots feasible, infeasible, outside, failed;
     for (const Trial& trial : trials) {
-        const std::optional<Spot> spot = trial.done() || trial.failed() ? where(trial) : std::nullopt;
+        const std::optional<Spot> spot = trial.finished() ? where(trial) : std::nullopt;
         if (!spot) continue;
-        (trial.feasible() ? feasible : trial.done() ? infeasible : failed).push_back({spot->x, spot->y, trial.id});
+        Spots& kind = trial.failed() ? failed : trial.outside ? outside : trial.feasible() ? feasible : infeasible;
+        kind.push_back({spot->x, spot->y, trial.id});
     }
     plot.marks(feasible, dot, colour, legend);
     plot.marks(infeasible, ring, "violet", "infeasible");
+    plot.marks(outside, ring, "green", "outside the space");
     plot.marks(failed, cross, "red", "failed");
 }
 

@@ -17,18 +17,57 @@ struct Slice {
             low.push_back({at, forecast.low});
             high.push_back({at, forecast.high});
         }
+        const std::vector<double> chances = study.model.feasible_chances(points);
+        // On a limit's edge the chance is a half all along an idle parameter, so it is compared with the centre's.
+        constexpr double unlikely = 0.2;
+        const double least =
+            unlikely * (study.result.feasible() ? study.model.feasible_chances({study.centre()})[0] : 1);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            // A slice through an off-grid trial is no point of the space, so only its place on the grid can be tested.
+            const Space& space = points[i].space();
+            const bool allowed = !space.constrained() || space.allows(nearest_point(space, points[i].values()));
+            if (allowed && chances[i] >= least) continue;
+            const double from = (std::max)((static_cast<double>(i) - 0.5) / steps, 0.0);
+            if (infeasible.empty() || infeasible.back().second < from) infeasible.emplace_back(from, 0);
+            infeasible.back().second = (std::min)((static_cast<double>(i) + 0.5) / steps, 1.0);
+        }
     }
 
     std::int64_t axis;
     Spots median, low, high;
+    std::vector<std::pair<double, double>> infeasible;  // stretches of the axis, as shares of it
 };
 
-// One scale for all the slices, so that a flat one looks flat. A band may leave it.
+// Leaves out the steep ends that would flatten all else: a scale reaches only a few times as far from the leader's
+// value as the curves typically do near it.
+inline std::vector<double> near_best(const Study& study, const std::vector<Slice>& slices,
+                                     std::vector<double> medians) {
+    constexpr double nearby = 0.15, reach = 4;  // a share of an axis, and a multiple of the rise within it
+    const double best = study.model.leader().value, factor = sign(study.direction);
+    double rise = 3 * study.model.noise_deviation();
+    for (const Slice& slice : slices) {
+        const Parameter& parameter = study.result.task.space[slice.axis];
+        const double centre = study.centre().unit(slice.axis);
+        std::array<double, 2> sides{};  // a cliff on one side says nothing of the other
+        for (const Spot& spot : slice.median) {
+            const double offset = parameter.to_unit(spot.x) - centre;
+            const double step = parameter.count() > 0 ? 1.01 / static_cast<double>(parameter.count()) : 0;
+            double& side = sides[offset > 0 ? 1 : 0];
+            if (std::abs(offset) <= (std::max)(nearby, step)) side = (std::max)(side, std::abs(spot.y - best));
+        }
+        const auto [gentler, steeper] = std::minmax(sides[0], sides[1]);
+        rise = (std::max)(rise, gentler > 0 ? gentler : steeper);
+    }
+    if (rise > 0) std::erase_if(medians, [&](double value) { return factor * (value - best) > reach * rise; });
+    return medians;
+}
+
+// One scale for all the slices, so that a flat one looks flat. A curve or a band may leave it.
 inline Axis slice_axis(const Study& study, const std::vector<Slice>& slices) {
     std::vector<double> medians{study.model.leader().value};
     for (const Slice& slice : slices)
         for (const Spot& spot : slice.median) medians.push_back(spot.y);
-    medians = bulk(medians, study.direction);
+    medians = bulk(near_best(study, slices, std::move(medians)), study.direction);
     if (medians.empty() || spans_decades(medians)) return value_axis(study.name, medians, study.direction);
     const double room = (medians.back() - medians.front()) / 4 + 2 * study.model.noise_deviation();
     double low = medians.front(), high = medians.back();
@@ -55,6 +94,7 @@ inline bool near_slice(const Study& study, const Trial& trial, std::int64_t axis
 inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& values, Size size) {
     const Space& space = study.result.task.space;
     Plot plot(legible(space.name(slice.axis), 32), parameter_axis(space, slice.axis), values, size);
+    plot.strips(slice.infeasible, "violet", "not feasible");
     if (space[slice.axis].unordered()) {
         std::vector<Spots> intervals;
         for (std::size_t i = 0; i < slice.low.size(); ++i) intervals.push_back({slice.low[i], slice.high[i]});
@@ -67,7 +107,7 @@ inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& value
     Spots far;
     const auto where = [&](const Trial& trial) -> std::optional<Spot> {
         const Spot spot{trial.point[slice.axis], value_of(trial, study.objective), trial.id};
-        if (!trial.point.active(slice.axis) || (trial.done() && !values.holds(spot.y))) return std::nullopt;
+        if (!on_axis(trial, slice.axis) || (trial.done() && !values.holds(spot.y))) return std::nullopt;
         if (trial.feasible() && near_slice(study, trial, slice.axis)) return spot;
         if (trial.id % trial_stride(study.result) != 0) return std::nullopt;
         if (!trial.feasible()) return spot;
@@ -77,7 +117,7 @@ inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& value
     mark_trials(plot, study.result.trials, where, "plain");
     plot.marks(far, dot, "faint");
     const Recommendation& leader = study.model.leader();
-    plot.marks({{leader.point[slice.axis], leader.value, leader.trial}}, star, "orange");
+    plot.marks({{study.centre()[slice.axis], leader.value, leader.trial}}, star, "orange");
     return plot;
 }
 
@@ -91,7 +131,8 @@ inline std::string slices(const Study& study) {
     return section("One parameter at a time" + of_objective(study),
                    "The model's prediction and its 95% interval, with the other parameters held at the " +
                        study.centre_name() +
-                       " point (the star). Faint trials differ in those others, so they need not lie on the curve.",
+                       " point (the star). Faint trials differ in those others, so they need not lie on the curve. "
+                       "The scale fits the region near the star, so a steep curve leaves the frame.",
                    plots, small ? "plots small" : "plots");
 }
 

@@ -49,7 +49,7 @@ public:
                            closing_levels(field.values, better), "blue");
         const std::int64_t stride = trial_stride(study_.result);
         const auto where = [&](const Trial& trial) {
-            const bool shown = trial.id % stride == 0 && trial.point.active(across_) && trial.point.active(up_);
+            const bool shown = trial.id % stride == 0 && on_axis(trial, across_) && on_axis(trial, up_);
             return shown ? std::optional(spot(trial.point)) : std::nullopt;
         };
         mark_trials(plot, study_.result.trials, where, "plain",

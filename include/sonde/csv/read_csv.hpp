@@ -1,0 +1,27 @@
+// Old results from a spreadsheet.
+#pragma once
+
+#include <sonde/csv/trial_table.hpp>
+#include <sonde/run/options.hpp>
+
+namespace sonde {
+
+// For options.earlier_results: each row that has a result, as it was run. It reads the whole file, or throws
+// UsageError.
+inline std::vector<EarlierResult> read_csv(const std::string& path, const Space& space, const Columns& columns = {}) {
+    detail::TrialTable table(path, space, columns);
+    std::vector<EarlierResult> results;
+    for (const detail::Table::Row& row : table.rows()) {
+        if (const std::optional<Outcome> outcome = table.outcome(row))
+            results.emplace_back(Settings::as_run(table.point(row, table.settings(row))), *outcome);
+    }
+    return results;
+}
+
+// The same, with the heading of the one objective's column.
+std::vector<EarlierResult> read_csv(const std::string& path, const Space& space,
+                                    const std::convertible_to<std::string_view> auto& value_column) {
+    return read_csv(path, space, Columns{.values = {std::string(value_column)}});
+}
+
+}  // namespace sonde

@@ -1,0 +1,221 @@
+// The round trip: pending trials go out as a sheet, and come back with their results typed in.
+#pragma once
+
+#include <filesystem>
+#include <sonde/csv/trial_table.hpp>
+#include <sonde/run/optimizer.hpp>
+
+namespace sonde {
+
+// What reading a sheet did, by trial id.
+struct SheetChanges {
+    std::vector<std::int64_t> told{};
+    std::vector<std::int64_t> amended{};    // run at other settings
+    std::vector<std::int64_t> corrected{};  // told before, with another outcome
+    std::vector<std::int64_t> added{};      // from rows with no trial's number
+    std::vector<std::int64_t> waiting{};    // still pending
+    std::vector<std::int64_t> outdated{};   // mended since as the row doesn't show, and left so
+};
+
+namespace detail {
+
+// A spreadsheet would save "true" in its user's language, and leaves "yes" alone.
+inline std::string sheet_cell(const Point& point, std::int64_t i) {
+    const Parameter& parameter = point.space()[i];
+    if (!point.active(i)) return "";
+    if (parameter.kind() == Parameter::Kind::boolean) return point[i] != 0 ? "yes" : "no";
+    return parameter.unordered() ? csv_text(point.label(i)) : csv_number(point[i]);
+}
+
+// Works out every event on a copy of the history, so that a sheet is entered whole or not at all.
+class SheetReader {
+public:
+    // With the run's own defaults filled in.
+    static Columns completed(Columns columns, const Optimizer& optimizer) {
+        const std::lock_guard lock(*optimizer.mutex_);
+        const std::vector<Trial>& trials = optimizer.history_.trials();
+        const auto done = std::find_if(trials.begin(), trials.end(), std::mem_fn(&Trial::done));
+        if (columns.values.empty()) columns.values = numbered("value", optimizer.task_.directions.size());
+        if (done == trials.end()) return columns;
+        if (columns.constraints.empty())
+            columns.constraints = numbered("constraint", unnamed_constraints(*done).size());
+        if (!columns.limits.empty()) return columns;
+        for (const Limit& limit : done->limits) columns.limits.push_back({limit.name, limit.low, limit.high});
+        return columns;
+    }
+
+    static const Space& space_of(const Optimizer& optimizer) { return optimizer.task_.space; }
+
+    SheetReader(const Optimizer& optimizer, const std::string& path, const Columns& columns)
+        : lock_(*optimizer.mutex_),
+          task_(optimizer.task_),
+          history_(optimizer.history_),
+          table_(path, task_.space, completed(columns, optimizer)) {
+        const Table::Column ids = table_.unclaimed("trial");
+        if (!ids) table_.refuse_missing("trial", ", which tells its rows apart; read_csv() reads old results");
+        std::vector<const Table::Row*> extra;
+        for (const Table::Row& row : table_.rows()) {
+            if (Table::cell(row, ids).empty()) {
+                extra.push_back(&row);
+            } else {
+                read_trial(row, id_of(row, ids));
+            }
+        }
+        read_extra(extra);
+    }
+
+    [[nodiscard]] bool has_news() const { return !events_.empty(); }
+
+    SheetChanges enter_into(Optimizer& optimizer) const {
+        optimizer.enter(events_);
+        return changes_;
+    }
+
+private:
+    std::int64_t id_of(const Table::Row& row, Table::Column column) {
+        const double number = table_.number(row, column);
+        if (!(number >= 0 && number < static_cast<double>(history_.size())) || number != std::floor(number)) {
+            table_.refuse_cell(row, column,
+                               {"there is no trial ", number, " in this run. ",
+                                "For a result that was not asked for, leave the cell empty"});
+        }
+        const auto [entry, is_new] = rows_.emplace(static_cast<std::int64_t>(number), row.number);
+        if (!is_new) {
+            table_.refuse_cell(row, column,
+                               {"trial ", number, " is in row ", entry->second, " too. ",
+                                "For a second reading, leave the cell empty"});
+        }
+        return entry->first;
+    }
+
+    void record(const Table::Row& row, Trial event, std::vector<std::int64_t>& list) {
+        table_.at_row(row, [&] { history_.record(event); });
+        list.push_back(event.id);
+        events_.push_back(std::move(event));
+    }
+
+    // What the sheet has no column for stays as it was.
+    Trial concluded(const Table::Row& row, const Trial& before, Outcome outcome) const {
+        if (outcome.deviation == 0) outcome.deviation = before.deviation;
+        for (const Metric& metric : before.metrics)
+            if (!table_.holds(metric.name)) outcome.metrics.push_back(metric);
+        const Trial trial = table_.at_row(row, [&] { return told(before, outcome, task_, history_.limits()); });
+        return trial.failed() ? failed(trial, "marked as failed in a sheet") : trial;
+    }
+
+    // A spreadsheet keeps only some digits of a number, and that is no change.
+    static bool shows(const Setting& setting, const Point& point) {
+        constexpr double rounding = 1e-5;
+        const std::int64_t i = point.space().index(setting.name);
+        const Parameter& parameter = point.space()[i];
+        if (!point.active(i) || setting.label) return point.active(i) && setting.label == point.label(i);
+        const double scale = parameter.step() > 0 ? parameter.step() : parameter.high() - parameter.low();
+        return std::abs(setting.value - point[i]) <=
+               rounding * (std::min)(std::abs(point[i]), scale > 0 ? scale : HUGE_VAL);
+    }
+
+    // The point that the row describes, which is `standing` but for the cells that differ from it.
+    Point point_of(const Table::Row& row, const Point& standing) {
+        std::map<std::string, Setting> named;
+        for (const Setting& setting : named_values(standing)) named.emplace(setting.name, setting);
+        for (const Setting& setting : table_.settings(row, &standing))
+            if (!shows(setting, standing)) named.insert_or_assign(setting.name, setting);
+        std::vector<Setting> all;
+        for (const auto& [name, setting] : named) all.push_back(setting);
+        return table_.point(row, all);
+    }
+
+    // A row that shows what a trial was before it was mended is an old copy, and must not undo that.
+    void read_trial(const Table::Row& row, std::int64_t id) {
+        const std::optional<Outcome> outcome = table_.outcome(row);
+        if (history_[id].retracted()) return changes_.outdated.push_back(id);
+        if (history_[id].abandoned() && !outcome) return;
+        const std::vector<Trial> past(history_.superseded(id).begin(), history_.superseded(id).end());
+        bool outdated = false;
+
+        if (Point point = point_of(row, history_[id].point); point != history_[id].point) {
+            const auto same = [&](const Trial& state) { return point_of(row, state.point) == state.point; };
+            outdated = std::any_of(past.begin(), past.end(), same);
+            if (!outdated) record(row, amendment(history_[id], std::move(point)), changes_.amended);
+        }
+        const Trial& trial = history_[id];
+        if (!outcome && trial.pending()) changes_.waiting.push_back(id);
+        if (outcome && trial.pending()) record(row, concluded(row, trial, *outcome), changes_.told);
+        const auto same = [&](const Trial& state) { return same_outcome(concluded(row, state, *outcome), state); };
+        if (outcome && !same(trial)) {
+            const bool old = std::any_of(past.begin(), past.end(), same);
+            if (!old) record(row, mended(concluded(row, trial, *outcome), Trial::Mend::correction), changes_.corrected);
+            outdated = outdated || old;
+        }
+        if (outdated) changes_.outdated.push_back(id);
+    }
+
+    // These have no number, so they are known again by their settings and outcomes.
+    void read_extra(const std::vector<const Table::Row*>& rows) {
+        EarlierResults known(history_);
+        std::vector<std::pair<const Table::Row*, Trial>> news;
+        for (const Table::Row* row : rows) {
+            const std::optional<Outcome> outcome = table_.outcome(*row);
+            if (!outcome) continue;
+            const Point point = table_.point(*row, table_.settings(*row));
+            const Trial trial = concluded(*row, at_point({.added = true}, point), *outcome);
+            if (!known.claim(trial, history_)) news.emplace_back(row, trial);
+        }
+        for (auto& [row, trial] : news) {
+            const Trial& result = trial;
+            if (!task_.noise.declared()) table_.at_row(*row, [&] { known.refuse_conflict(result, history_); });
+            trial.id = history_.size();
+            record(*row, trial, changes_.added);
+        }
+    }
+
+    std::lock_guard<std::recursive_mutex> lock_;
+    const Task& task_;
+    History history_;
+    TrialTable table_;
+    std::map<std::int64_t, std::int64_t> rows_;  // by trial
+    std::vector<Trial> events_;
+    SheetChanges changes_;
+};
+
+}  // namespace detail
+
+// Enters what the sheet says that the run doesn't hold yet. It reads the whole sheet, or throws UsageError.
+inline SheetChanges read_sheet(Optimizer& optimizer, const std::string& path, const Columns& columns = {}) {
+    return detail::SheetReader(optimizer, path, columns).enter_into(optimizer);
+}
+
+// One row for each pending trial, with empty cells for its outcome. It replaces only a sheet that has been read.
+inline void write_sheet(const Optimizer& optimizer, const std::string& path, const Columns& columns = {}) {
+    using namespace detail;
+    const Space& space = SheetReader::space_of(optimizer);
+    if (space.huge()) refuse({"the space has ", space.size(), " parameters: a sheet serves ", Space::dense_limit});
+    std::error_code missing;
+    if (std::filesystem::file_size(path, missing) > 0 && !missing) {
+        try {
+            if (SheetReader(optimizer, path, columns).has_news()) refuse({"it has results that were never read"});
+        } catch (const UsageError& error) {
+            refuse(
+                {in_quotes(path), " is not replaced, since ", error.what(), ". Call read_sheet() first, or remove it"});
+        }
+    }
+
+    const std::vector<std::string> outcomes = outcome_headings(SheetReader::completed(columns, optimizer));
+    Cells fields{"trial"};
+    for (std::int64_t i = 0; i < space.size(); ++i) {
+        const std::string name = space.name(i);
+        const bool taken = name == "trial" || std::count(outcomes.begin(), outcomes.end(), name) > 0;
+        fields.push_back(csv_text(taken ? name + '_' : name));
+    }
+    for (const std::string& name : outcomes) fields.push_back(csv_text(name));
+    std::string file = csv_row(fields);
+    for (const Trial& trial : optimizer.pending()) {
+        fields = {joined({trial.id})};
+        for (std::int64_t i = 0; i < space.size(); ++i) fields.push_back(sheet_cell(trial.point, i));
+        fields.resize(fields.size() + outcomes.size());
+        file += csv_row(fields);
+    }
+    write_file(path, marked_as_utf8(file));
+}
+
+}  // namespace sonde

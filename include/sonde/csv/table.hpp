@@ -1,0 +1,130 @@
+// A CSV file as a table whose columns are found by name, however it was saved.
+#pragma once
+
+#include <map>
+#include <sonde/csv/cells.hpp>
+#include <sonde/csv/file.hpp>
+#include <sonde/csv/numbers.hpp>
+
+namespace sonde::detail {
+
+class Table {
+public:
+    struct Row {
+        std::int64_t number = 0;
+        Cells cells{};
+    };
+    using Column = std::optional<std::size_t>;  // empty if the file has none such
+
+    // The heading row, and the separator, are those that give the most of the `expected` names.
+    Table(std::string path, const std::vector<std::string>& expected, char decimal_mark)
+        : path_(std::move(path)), numbers_(',', decimal_mark) {
+        const std::string file = read_file(path_);
+        if (file.find('\0') != std::string::npos) refuse_file({"is not CSV in UTF-8: save it as that"});
+        const std::string_view text = std::string_view(file).substr(file.starts_with(byte_order_mark) ? 3 : 0);
+        RowReader reader = after_headings(text, expected);
+        numbers_ = FileNumbers(reader.separator(), decimal_mark);
+        for (std::size_t k = 0; k < headings_.size(); ++k) by_name_.emplace(folded(unguarded(headings_[k])), k);
+        while (std::optional<Cells> cells = reader.next()) {
+            Row row{reader.number(), std::move(*cells)};
+            if (reader.unclosed()) refuse_row(row, {"a quote is never closed"});
+            while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+            if (row.cells.size() > headings_.size()) {
+                refuse_row(row, {"it has ", row.cells.size(), " cells, under ", headings_.size(), " headings. ",
+                                 "A cell with the separator in it, such as a decimal comma, needs quotes"});
+            }
+            if (!row.cells.empty()) rows_.push_back(std::move(row));
+        }
+    }
+
+    [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+    // Letter case counts only where it tells two columns apart.
+    [[nodiscard]] Column find(const std::string& name) const {
+        std::vector<std::size_t> alike, exact;
+        for (auto [entry, end] = by_name_.equal_range(folded(name)); entry != end; ++entry) {
+            alike.push_back(entry->second);
+            if (unguarded(headings_[entry->second]) == name) exact.push_back(entry->second);
+        }
+        const std::vector<std::size_t>& found = exact.empty() ? alike : exact;
+        if (found.size() > 1) {
+            refuse_file({"has two columns named ", in_quotes(name), ", numbers ", found[0] + 1, " and ", found[1] + 1,
+                         ": rename one"});
+        }
+        return found.empty() ? Column() : found[0];
+    }
+
+    [[noreturn]] void refuse_missing(const std::string& name, std::string_view advice) const {
+        const auto heading = [&](std::int64_t k) { return shown(headings_[static_cast<std::size_t>(k)]); };
+        refuse_file({"has no column ", in_quotes(name), advice, ". Its headings, in row ", heading_row_, ", are ",
+                     listing(std::ssize(headings_), heading)});
+    }
+
+    // Empty if there is no such column, or the row ends before it.
+    static const std::string& cell(const Row& row, Column column) {
+        static const std::string none;
+        return column && *column < row.cells.size() ? row.cells[*column] : none;
+    }
+
+    // Call it for every column of numbers before any is read.
+    void expect_numbers(Column column) {
+        for (const Row& row : rows_) numbers_.learn(cell(row, column));
+    }
+
+    double number(const Row& row, Column column) {
+        const std::string& text = cell(row, column);
+        if (const std::optional<double> value = numbers_(text)) return *value;
+        if (text.empty()) refuse_cell(row, column, {"the cell is empty: it needs a number"});
+        refuse_cell(row, column,
+                    {shown(text), numbers_.ambiguous(text)
+                                      ? " may be a fraction, or thousands: set decimal_mark in the Columns to say which"
+                                      : " is not a number"});
+    }
+
+    static std::string shown(std::string_view text) { return in_quotes(legible(text, 60)); }
+
+    [[noreturn]] void refuse_file(Pieces cause) const { refuse({"the file ", in_quotes(path_), " ", joined(cause)}); }
+    [[noreturn]] void refuse_row(const Row& row, Pieces cause) const {
+        refuse_file({"can't be read, at row ", row.number, ": ", joined(cause)});
+    }
+    [[noreturn]] void refuse_cell(const Row& row, Column column, Pieces cause) const {
+        refuse_file({"can't be read, at row ", row.number, ", column ", shown(headings_.at(column.value())), ": ",
+                     joined(cause)});
+    }
+
+private:
+    RowReader after_headings(std::string_view text, const std::vector<std::string>& expected) {
+        constexpr std::int64_t rows_searched = 100;
+        std::map<std::string, std::int64_t> wanted;  // the last row that had each
+        for (const std::string& name : expected) wanted[folded(name)] = -1;
+        std::optional<RowReader> best;
+        std::int64_t most = -1, serial = 0;
+        for (const char separator : {',', ';', '\t', '|'}) {
+            for (RowReader reader(text, separator); reader.number() < rows_searched; ++serial) {
+                std::optional<Cells> row = reader.next();
+                if (!row) break;
+                std::int64_t found = 0;
+                for (const std::string& heading : *row) {
+                    const auto entry = wanted.find(folded(unguarded(heading)));
+                    if (entry != wanted.end() && std::exchange(entry->second, serial) != serial) ++found;
+                }
+                if (found <= most || *row == Cells{""}) continue;
+                most = found;
+                best = reader;
+                headings_ = std::move(*row);
+            }
+        }
+        if (!best) refuse_file({"is empty: it needs a row of headings"});
+        heading_row_ = best->number();
+        return *best;
+    }
+
+    std::string path_;
+    FileNumbers numbers_;
+    Cells headings_;
+    std::int64_t heading_row_ = 0;
+    std::multimap<std::string, std::size_t> by_name_;
+    std::vector<Row> rows_;
+};
+
+}  // namespace sonde::detail

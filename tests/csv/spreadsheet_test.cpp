@@ -1,0 +1,128 @@
+// LibreOffice Calc 7.4 saved the fixture here, in a German locale, from a sheet that this test's run wrote.
+#include <sonde/csv.hpp>
+
+#include "support/refusal.hpp"
+#include "support/reports.hpp"
+
+namespace {
+
+using Ids = std::vector<std::int64_t>;
+
+sonde::Space lab_space() {
+    using namespace sonde;
+    return {real("heat", 30, 80, step(5)), real("time", 0.1, 10), categorical("solvent", {"water", "-OH; dry"}),
+            boolean("stirred")};
+}
+
+std::vector<sonde::Trial> trials_of_csv(const std::string& text,
+                                        const sonde::Columns& columns = {.values = {"yield"}}) {
+    const std::vector<sonde::EarlierResult> results = sonde::read_csv(ScratchFile(text).path, lab_space(), columns);
+    return sonde::Optimizer(lab_space(), sonde::maximize, {.earlier_results = results}).result().trials;
+}
+
+sonde::Optimizer lab_run() {
+    sonde::Optimizer optimizer(
+        lab_space(), sonde::maximize,
+        {.starting_points = {{60, 1.0 / 3, 0, 1}, {65, 2.125, 1, 0}, {70, 0.1 + 0.2, 0, 0}, {75, 4, 1, 1}}});
+    optimizer.ask(4);
+    return optimizer;
+}
+
+}  // namespace
+
+TEST_CASE("Old results read the same however a spreadsheet saved them") {
+    const std::vector<sonde::Trial> clean = trials_of_csv(
+        "heat,time,solvent,stirred,yield\n62,1.25,water,true,-81.5\n95,2.125,-OH; "
+        "dry,false,1200\n50,3,water,true,failed\n55,3,water,true,\n");
+    REQUIRE(clean.size() == 3);
+    CHECK((clean[0].point["heat"] == 62 && clean[0].value == -81.5 && clean[1].outside && clean[2].failed()));
+    for (const char* text :
+         {"\uFEFFOld runs; 2025\r\n;;;;\r\n YIELD ;Notes;Solvent;Time;heat;Stirred\r\n\u221281,5;\"two\r\nlines, "
+          "\"\"x\"\"\";Water ;1,25;62;TRUE\r\n"
+          "\r\n1.200,0;;\"'-OH; dry\";2,125;95;no\r\n;a remark\r\nFailed;;water;3;50;1",
+          "heat\ttime\tsolvent\tstirred\tyield\t\r6.2E+1\t1.25\twater\tyes\t-81.5\t\r95\t2.125\t-oh; "
+          "DRY\t0\t1,200.00\r50\t3\twater\t1\tNaN",
+          "heat, time, solvent, stirred, yield\n62, \"1,25\", water, true, \"-81,5\"\n95, \"2,125\", -OH; dry, false, "
+          "1200\n50,3,water,true,failed"}) {
+        CAPTURE(text);
+        CHECK(same_trials(trials_of_csv(text), clean));
+    }
+}
+
+TEST_CASE("What is ambiguous or wrong in a file is refused with its row, column and cause") {
+    const std::string head = "heat;time;solvent;stirred;yield\n50;2;water;1;80\n";
+    const auto refused = [](const std::string& text, std::initializer_list<std::string> parts) {
+        check_refused([&] { return trials_of_csv(text); }, parts);
+    };
+    refused(head + "50;2;water;1;1.250", {"row 3", "\"yield\"", "decimal_mark"});
+    refused(head + "50;2.5;water;1;1,250", {"row 3", "\"yield\"", "decimal_mark"});
+    CHECK(trials_of_csv(head + "50;2;water;1;1.250", {.values = {"yield"}, .decimal_mark = ','})[1].value == 1250);
+    for (const std::string bad : {"81%", "n/a", "8 1", "1e999", "1.2.3", "12,34,5", "-"})
+        refused(head + "\n50;2;water;1;" + bad, {"row 4", "\"yield\"", "is not a number"});
+    refused(head + "50;2;watr;1;8", {"row 3", "\"solvent\"", "\"watr\"", "other_labels"});
+    CHECK(trials_of_csv(head + "50;2;oil;1;8", {.values = {"yield"}, .other_labels = true})[1].point.label(2) == "oil");
+    refused(head + "50;;water;1;8", {"row 3", "\"time\" is missing"});
+    refused(head + "50;2;\"water;1;8\n", {"row 3", "quote"});
+    refused("heat,time,solvent,stirred,yield\n50,2,water,1,81,5", {"row 2", "6 cells"});
+    refused("heat,tim,solvent,stirred,yield\n", {"no column \"time\"", "\"tim\""});
+    refused("heat,time,solvent,stirred,Yield,YIELD\n", {"two columns", "5 and 6"});
+    refused("\n\n", {"empty"});
+    refused(std::string("h\0e\0", 4), {"UTF-8"});
+    check_refused([] { return sonde::read_csv("/no/such/file.csv", lab_space(), "yield"); }, {"can't be read"});
+}
+
+TEST_CASE("What write_csv writes, read_csv reads back exactly") {
+    using namespace sonde;
+    const Result result = mixed_run();
+    const Space& space = result.task.space;
+    const Result again =
+        Optimizer(space, minimize, {.earlier_results = read_csv(ScratchFile(csv_of(result)).path, space)}).result();
+    CHECK(std::equal(result.trials.begin(), result.trials.end(), again.trials.begin(), again.trials.end(),
+                     [](const Trial& a, const Trial& b) { return a.point == b.point && detail::same_outcome(a, b); }));
+}
+
+TEST_CASE("A sheet comes back from LibreOffice with results typed in, and reading it twice changes nothing") {
+    using namespace sonde;
+    const Columns columns{.values = {"yield"}, .limits = {{.name = "purity", .at_least = 98}}, .metrics = {"cost"}};
+    Optimizer optimizer = lab_run();
+    const ScratchFile sheet;
+    write_sheet(optimizer, sheet.path, columns);
+    CHECK_THAT(sheet.read(), StartsWith("trial,heat,time,solvent,stirred,yield,purity,cost\r\n"
+                                        "0,60,0.3333333333333333,water,yes,,,\r\n1,65,2.125,\"'-OH; dry\",no,,,\r\n"));
+    const std::string here = __FILE__;
+    sheet.write(contents_of(here.substr(0, here.rfind('/') + 1) + "libreoffice.csv"));
+    check_refused([&] { write_sheet(optimizer, sheet.path, columns); }, {"never read"});
+
+    const SheetChanges changes = read_sheet(optimizer, sheet.path, columns);
+    CHECK((changes.told == Ids{0, 1, 3} && changes.amended == Ids{1} && changes.waiting == Ids{2} &&
+           changes.added == Ids{4}));
+    const std::vector<Trial> trials = optimizer.result().trials;
+    CHECK((trials[0].point["time"] == 1.0 / 3 && trials[0].value == 815 && trials[0].reading("cost") == 1250.5));
+    CHECK((trials[1].point["heat"] == 62 && trials[1].value == 77.25 && !trials[1].feasible() && trials[3].failed()));
+    read_sheet(optimizer, sheet.path, columns);
+    CHECK(same_trials(optimizer.result().trials, trials));
+
+    // Nor does an old copy undo what was mended since.
+    optimizer.correct(0, Outcome{.value = 81.5, .limits = trials[0].limits});
+    optimizer.amend(2, {{"heat", 71}});
+    optimizer.retract(4);
+    const std::vector<Trial> mended = optimizer.result().trials;
+    CHECK(read_sheet(optimizer, sheet.path, columns).outdated == Ids{0, 2});
+    CHECK(same_trials(optimizer.result().trials, mended));
+    write_sheet(optimizer, sheet.path, columns);
+    CHECK(occurrences(sheet.read(), "\n") == 2);
+}
+
+TEST_CASE("A sheet with a mistake in any row changes nothing, and one with a new value corrects its trial") {
+    using namespace sonde;
+    Optimizer optimizer = lab_run();
+    const std::string head = "trial,heat,time,solvent,stirred,value\n0,,,,,815\n";
+    const auto read = [&](const std::string& text) { return read_sheet(optimizer, ScratchFile(text).path); };
+    check_refused([&] { return read(head + "9,,,,,1"); }, {"row 3", "no trial 9"});
+    check_refused([&] { return read(head + "0,,,,,1"); }, {"row 3", "in row 2 too"});
+    check_refused([&] { return read(head + ",50,,water,true,1"); }, {"row 3", "\"time\""});
+    CHECK(optimizer.pending().size() == 4);
+    CHECK(read(head).told == Ids{0});
+    CHECK(read("trial,heat,time,solvent,stirred,value\n0,,,,,81.5\n").corrected == Ids{0});
+    CHECK(optimizer.result().best().value == 81.5);
+}
