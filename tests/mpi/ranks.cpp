@@ -26,7 +26,11 @@ void journal_survives_a_kill(const std::string& path, bool kill) {
             {{"a", 1}, {"b", 1}}, 1);
     const auto objective = [](const Trial& trial) {
         if (trial.id == 3) throw std::runtime_error("no mesh");
-        return Outcome{.value = square_bowl(trial.point), .constraints = {trial.point[0] - 0.5}};
+        return Outcome{.value = square_bowl(trial.point),
+                       .constraints = {trial.point[0] - 0.5},
+                       .deviation = 0.01,
+                       .limits = {within("b", trial.point[1], 0.1, 0.9)},
+                       .metrics = {{"id", trial.id}}};
     };
     int told = 0;
     Options options{.budget = 30, .journal = Journal{path}};
@@ -42,8 +46,7 @@ void journal_survives_a_kill(const std::string& path, bool kill) {
     require(same_trials(result->trials, load_journal(path).trials), "the journal holds the run");
     for (const Trial& trial : result->trials) {
         if (trial.failed()) continue;
-        require(space.allows(trial.point) && trial.value == objective(trial).value &&
-                    trial.constraints == objective(trial).constraints,
+        require(space.allows(trial.point) && detail::same_outcome(trial, detail::concluded(trial, objective(trial))),
                 "each outcome belongs to its point");
     }
 }
