@@ -34,9 +34,10 @@ struct Beliefs {
     std::vector<std::vector<double>> front{};  // the objectives of the best feasible points; empty if there is none
     std::vector<Vector> incumbents{};          // the trials among those, or else the nearest to feasible
     std::vector<double>
-        tie_gaps{};       // for each objective: if trials tie at its best, how much worse the next reading is
-    double noise = 0;     // the deviation of the first objective's readings at the first incumbent
-    double log_unit = 0;  // the logarithm of what one unit of that objective is to the user there
+        tie_gaps{};  // for each objective: if trials tie at its best, how much worse the next reading is
+    std::vector<double> worst_acceptable{};  // for each objective, if the user has said
+    double noise = 0;                        // the deviation of the first objective's readings at the first incumbent
+    double log_unit = 0;                     // the logarithm of what one unit of that objective is to the user there
 
     // With no worth, it looks for a feasible point. The beliefs must outlive it.
     [[nodiscard]] Scorer scorer(Worth worth) const {

@@ -75,6 +75,8 @@ struct Options {
     std::function<std::unique_ptr<EventLog>(const Task&)> journal{};  // a sonde::Journal
     Progress progress = Progress::on_terminal;
     std::optional<double> tolerance{};  // stop once the model expects no more than this to be left to gain
+    std::vector<double>
+        worst_acceptable{};  // for each of several objectives: the search keeps to that part of the front
 };
 
 // One direction, or one for each objective.
@@ -116,7 +118,19 @@ inline Task checked_task(const Space& space, const Directions& directions, const
         refuse({"options.noise has ", count, " deviations: it needs ", directions.each.size(),
                 ", one for each objective"});
     }
-    return {space, directions.each, options.budget, options.seed, options.noise};
+    if (const std::size_t count = options.worst_acceptable.size(); count > 0) {
+        require(directions.each.size() > 1, "options.worst_acceptable", "set",
+                "it needs a run with several objectives");
+        if (count != directions.each.size()) {
+            refuse({"options.worst_acceptable has ", count, " values: it needs ", directions.each.size(),
+                    ", one for each objective"});
+        }
+    }
+    for (std::size_t k = 0; const double worst : options.worst_acceptable) {
+        require(sign(directions.each[k++]) * worst > -HUGE_VAL, "a value of options.worst_acceptable", worst,
+                "it must be a number, or for any value infinity in the bad direction");
+    }
+    return {space, directions.each, options.budget, options.seed, options.noise, options.worst_acceptable};
 }
 
 }  // namespace detail

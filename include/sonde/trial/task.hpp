@@ -54,6 +54,7 @@ struct Task {
     std::optional<std::int64_t> budget{};
     std::int64_t seed = 0;
     Noise noise{};
+    std::vector<double> worst_acceptable{};  // one an objective; empty if all of the front is wanted
 };
 
 }  // namespace sonde

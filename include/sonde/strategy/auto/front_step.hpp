@@ -48,20 +48,36 @@ std::vector<Item> random_part(std::vector<Item> items, std::int64_t count, Rando
     return items;
 }
 
+inline double least_of(const Front& front, std::size_t k) {
+    return (
+        *std::min_element(front.begin(), front.end(), [k](const auto& a, const auto& b) { return a[k] < b[k]; }))[k];
+}
+
 // An end of the front at which trials tie is likely a floor, as on a wall. A model doesn't know that, and would go on
-// hoping to pass it.
+// hoping to pass it. `front` is the part of the beliefs' that is wanted.
+inline Worth hypervolume_worth(const Beliefs& beliefs, const Front& front, const Tuning& tuning) {
+    std::vector<double> reference = reference_point(front, tuning), past_ends;
+    for (std::size_t k = 0; k < reference.size(); ++k) {
+        if (!beliefs.worst_acceptable.empty())
+            reference[k] = std::min<double>(reference[k], beliefs.worst_acceptable[k]);
+        const bool floor = beliefs.tie_gaps[k] > 0 && least_of(front, k) == least_of(beliefs.front, k);
+        past_ends.push_back(floor ? tuning.past_tie_worth : 1);
+    }
+    return HypervolumeImprovement(front, reference, std::move(past_ends));
+}
+
+// Until some point is feasible and acceptable, it seeks the best chance of one.
 inline std::optional<Choice> front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
                                         Random& random) {
-    const std::vector<Vector> centres = random_part(beliefs.incumbents, effort::front_centres, random);
-    Worth worth;
-    if (!beliefs.front.empty()) {
-        const Front front = random_part(beliefs.front, effort::front_points[beliefs.objectives.size() - 2], random);
-        std::vector<double> past_ends;
-        for (const double gap : beliefs.tie_gaps) past_ends.push_back(gap > 0 ? tuning.past_tie_worth : 1);
-        worth = HypervolumeImprovement(front, reference_point(front, tuning), std::move(past_ends));
-    }
-    Scorer scorer = beliefs.scorer(std::move(worth));
-    return search_globally(scorer, domain, centres, random, 2);
+    const std::vector<double>& worst = beliefs.worst_acceptable;
+    Front front = beliefs.front;
+    std::erase_if(front, [&](const auto& point) {
+        return !std::equal(worst.begin(), worst.end(), point.begin(), std::greater<>());
+    });
+    front = random_part(std::move(front), effort::front_points[beliefs.objectives.size() - 2], random);
+    Scorer scorer = beliefs.scorer(front.empty() ? Worth() : hypervolume_worth(beliefs, front, tuning));
+    for (std::size_t k = 0; k < worst.size() && front.empty(); ++k) scorer.require(*beliefs.objectives[k], worst[k]);
+    return search_globally(scorer, domain, random_part(beliefs.incumbents, effort::front_centres, random), random, 2);
 }
 
 }  // namespace sonde::detail

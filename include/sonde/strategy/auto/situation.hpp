@@ -35,7 +35,12 @@ public:
     }
 
     const Beliefs& beliefs() {
-        return beliefs_ ? *beliefs_ : beliefs_.emplace(surrogates().beliefs(model.observations().pending));
+        if (beliefs_) return *beliefs_;
+        beliefs_ = surrogates().beliefs(model.observations().pending);
+        for (std::size_t k = 0; k < task.worst_acceptable.size(); ++k)
+            beliefs_->worst_acceptable.push_back(
+                surrogates()[k].warp()(sign(task.directions[k]) * task.worst_acceptable[k]));
+        return *beliefs_;
     }
 
     // The deviation of an output's readings near the incumbent, in its own units. It is 0 unless noise is certain.
