@@ -20,7 +20,7 @@ public:
     // Empty if the domain allowed none of a few tries.
     std::optional<Vector> point(Index index, const Domain& domain, Random& random) const {
         constexpr int attempts = 32;
-        const Matrix hypercube = maximin_hypercube(domain.dimension());
+        const Matrix hypercube = maximin_hypercube(domain);
         Vector x(domain.dimension());
         for (int attempt = 0; attempt < attempts; ++attempt) {
             for (Index d = 0; d < x.size(); ++d) {
@@ -43,8 +43,10 @@ private:
         return domain.steps(d) == nullptr || (!domain.unordered(d) && domain.steps(d)->count() >= few_values);
     }
 
-    // Of a few hypercubes, the one whose closest two points, the centre among them, are furthest apart.
-    [[nodiscard]] Matrix maximin_hypercube(Index dimension) const {
+    // Of a few hypercubes, the one whose closest two points, the centre among them, are furthest apart. Only axes
+    // with a centre count, so that no value of the others is favoured.
+    [[nodiscard]] Matrix maximin_hypercube(const Domain& domain) const {
+        const Index dimension = domain.dimension();
         Random random = seed_;
         Matrix best;
         double widest = -1;
@@ -55,7 +57,7 @@ private:
                 for (Index j = 0; j <= i; ++j) {
                     double squared = 0;
                     for (Index d = 0; d < dimension; ++d)
-                        squared += std::pow(points(i, d) - (j < i ? points(j, d) : 0.5), 2);
+                        if (has_centre(domain, d)) squared += std::pow(points(i, d) - (j < i ? points(j, d) : 0.5), 2);
                     closest = std::min<double>(closest, squared);
                 }
             }
