@@ -26,10 +26,10 @@ void save(const std::string& name, const std::vector<Plot>& plots, std::size_t c
             "g transform=\"translate(" + number(static_cast<double>(i % columns) * width) + ' ' + number(top) + ")\"",
             plots[i].svg());
     }
-    write_file(name + ".svg", element(R"(svg xmlns="http://www.w3.org/2000/svg" color="#7a828e" )" +
-                                          Plot::extent(width * static_cast<double>(columns), bottom),
-                                      body) +
-                                  '\n');
+    sonde::detail::write_file(name + ".svg", element(R"(svg xmlns="http://www.w3.org/2000/svg" color="#7a828e" )" +
+                                                         Plot::extent(width * static_cast<double>(columns), bottom),
+                                                     body) +
+                                                 '\n');
     std::cout << name << ".svg\n";
 }
 

@@ -7,8 +7,6 @@
 
 namespace {
 
-using Status = sonde::Trial::Status;
-
 std::string summary_of(const sonde::Result& result) { return (std::ostringstream() << result).str(); }
 
 sonde::Space oven_space() { return {sonde::real("heat", 30, 80, sonde::step(5)), sonde::real("time", 1, 10)}; }
@@ -133,7 +131,7 @@ TEST_CASE("After any mends, every strategy suggests only points of the space, an
             if (action == 3) optimizer.amend(any, {{space.name(4), 3 * random.uniform()}, {space.name(2), 11}});
         }
         const Result result = optimizer.result();
-        CHECK(result.count(Status::done) == 30);
+        CHECK(result.count(sonde::Trial::Status::done) == 30);
         CHECK(space.allows(result.recommended().point));
     }
 }
