@@ -16,7 +16,8 @@ inline bool same_trials(const std::vector<sonde::Trial>& a, const std::vector<so
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const sonde::Trial& x, const sonde::Trial& y) {
         return x.id == y.id && x.point == y.point && x.status == y.status && x.values == y.values &&
                x.constraints == y.constraints && x.error == y.error && x.added == y.added &&
-               x.deviation == y.deviation && x.limits == y.limits && x.metrics == y.metrics && x.outside == y.outside;
+               x.deviation == y.deviation && x.limits == y.limits && x.metrics == y.metrics && x.outside == y.outside &&
+               x.residuals == y.residuals;
     });
 }
 

@@ -19,7 +19,8 @@ inline Event event_of(const Trial& trial) {
 }
 
 inline std::int64_t version_needed(const Trial& event) {
-    const bool plain_outcome = event.deviation == 0 && event.limits.empty() && event.metrics.empty();
+    const bool plain_outcome =
+        event.deviation == 0 && event.limits.empty() && event.metrics.empty() && event.residuals.empty();
     return plain_outcome && event.mend == Trial::Mend::none && event.point.on_grid() && !event.outside ? 1 : 2;
 }
 
@@ -44,6 +45,7 @@ inline void add_outcome(JsonObject& line, const Trial& trial) {
         if (std::isfinite(limit.high)) object.add("high", limit.high);
     });
     add_list("metrics", trial.metrics, [](JsonObject&, const Metric&) {});
+    if (!trial.residuals.empty()) line.add("residuals", std::vector<double>(trial.residuals));
     if (trial.failed()) line.add("error", trial.error);
 }
 
@@ -67,7 +69,8 @@ inline Trial read_outcome(const Json& line, const Trial& before, const Task& tas
     if (status != Trial::Status::done)
         throw std::runtime_error("\"status\" can't be " + in_quotes(status_names[status]) + " here");
     Outcome outcome{.constraints = optional_field<std::vector<double>>(line, "constraints"),
-                    .deviation = optional_field<double>(line, "deviation")};
+                    .deviation = optional_field<double>(line, "deviation"),
+                    .residuals = optional_field<std::vector<double>>(line, "residuals")};
     outcome.values = task.directions.size() == 1 ? std::vector{field<double>(line, "value")}
                                                  : field<std::vector<double>>(line, "values");
     if (outcome.values.size() != task.directions.size()) throw std::runtime_error("it needs one value a direction");
@@ -81,7 +84,7 @@ inline Trial read_outcome(const Json& line, const Trial& before, const Task& tas
     });
     each("metrics",
          [&](const Json&, const std::string& name, double value) { outcome.metrics.emplace_back(name, value); });
-    return concluded(before, std::move(outcome));
+    return told(before, std::move(outcome), {.directions = task.directions}, {});
 }
 
 // `task` has the journal's own space. Only from version 2 on may an added point lie outside it.

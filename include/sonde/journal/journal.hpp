@@ -38,7 +38,13 @@ public:
         }
         // A written ask outlives a kill as it is, and one that a power cut takes costs no result.
         const auto is_ask = [](const Trial& event) { return event_of(event) == Event::ask; };
-        append(std::move(lines), version, !std::all_of(events.begin(), events.end(), is_ask));
+        const bool asks = std::all_of(events.begin(), events.end(), is_ask);
+        // Asks end early, which leaves room for the results of those that are pending.
+        const auto room = static_cast<std::size_t>(JournalFile::size_limit / 16 * (asks ? 15 : 16) - 100);
+        if (size_ + lines.size() > room)
+            file_.refuse(
+                "has reached its limit of 4 GiB: go on in a new one, with warm_start() of the trials that matter");
+        append(std::move(lines), version, !asks);
     }
 
 private:

@@ -7,8 +7,8 @@
 
 namespace sonde::detail {
 
-inline constexpr Names<Note::Step, 9> step_names{
-    {"design", "probe", "replicate", "global", "local", "flank", "mutation", "uniform", "replacement"}};
+inline constexpr Names<Note::Step, 11> step_names{{"design", "probe", "replicate", "global", "local", "flank",
+                                                   "mutation", "uniform", "gauss_newton", "restart", "replacement"}};
 
 inline std::string note_text(const Note& note) {
     JsonObject object;

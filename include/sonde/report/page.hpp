@@ -7,6 +7,7 @@
 #include <sonde/report/importance.hpp>
 #include <sonde/report/limits.hpp>
 #include <sonde/report/overview.hpp>
+#include <sonde/report/residuals.hpp>
 #include <sonde/report/slices.hpp>
 #include <sonde/report/table.hpp>
 #include <sonde/report/trust.hpp>
@@ -57,7 +58,8 @@ inline std::string page(const Result& result, const std::string& title) {
     std::vector<Importance> importances;
     for (std::size_t k = 0; k < objectives && k < objective_limit && result.count(Trial::Status::done) > 0; ++k) {
         const Study study(result, k);
-        if (objectives == 1 && result.feasible()) top += choice(study) + limits_of_choices(study);
+        if (objectives == 1 && result.feasible())
+            top += choice(study) + limits_of_choices(study) + least_squares_fit(result, optimal[0]);
         if (k == 0) importances = study.importances;
         models += model_sections(study);
     }

@@ -38,8 +38,8 @@ private:
     template <class Record, class Visit>
     static void with_members(Record& record, const Visit& visit) {
         if constexpr (std::is_same_v<const Record, const Outcome>) {
-            auto& [value, values, constraints, deviation, limits, metrics] = record;
-            visit(value, values, constraints, deviation, limits, metrics);
+            auto& [value, values, constraints, deviation, limits, metrics, residuals] = record;
+            visit(value, values, constraints, deviation, limits, metrics, residuals);
         } else if constexpr (std::is_same_v<const Record, const Limit>) {
             auto& [name, value, low, high] = record;
             visit(name, value, low, high);

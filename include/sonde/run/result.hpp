@@ -1,6 +1,7 @@
 // What a run found, and why it ended.
 #pragma once
 
+#include <sonde/model/least_squares.hpp>
 #include <sonde/model/model.hpp>
 #include <sonde/trial/pareto.hpp>
 #include <sonde/trial/readings.hpp>
@@ -100,6 +101,9 @@ struct Result {
         return {of_reading, readings};
     }
     std::vector<Importance> importances(std::string_view name) const { return model(name).importances(); }
+
+    // The standard errors and correlations of the best trial's parameters, where outcomes have residuals.
+    LeastSquares least_squares() const { return detail::least_squares(task, trials, best()); }
 
     // Whether some trial is feasible, so that there is a best one or a front.
     bool feasible() const { return std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::feasible)); }

@@ -9,6 +9,8 @@ namespace sonde::detail {
 
 // Limits go into the order of `pattern`, so that each constraint means the same in every trial.
 inline Trial told(const Trial& before, Outcome outcome, const Task& task, const std::vector<Limit>& pattern) {
+    if (!outcome.residuals.empty() && task.directions != std::vector{minimize})
+        refuse({"the outcome has residuals: they need a run with one objective, which is minimized"});
     auto placed = outcome.limits.begin();
     for (const Limit& wanted : pattern) {
         const auto found =

@@ -71,6 +71,8 @@ public:
         return trial;
     }
 
+    bool has_residuals() const { return with_residuals_ > 0; }
+
     // Those of a done trial, whose names and order every other shares.
     const std::vector<Limit>& limits() const { return limits_; }
 
@@ -81,6 +83,7 @@ public:
         const bool mends = event.mend != Trial::Mend::none, is_new = !mends && (event.pending() || event.added);
         if (is_new && id != size()) detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
         const Trial* const before = is_new ? nullptr : mends ? &mendable(id, event.mend) : &awaited(id);
+        if (event.done()) check_residuals(event, before);
         if (event.done()) check_constraints(event, before);
 
         if (is_new || event.mend == Trial::Mend::amendment) ids_.emplace(event.point.fingerprint(), id);
@@ -103,6 +106,8 @@ private:
         const auto costs = [](const Trial& trial) { return trial.counts() && !trial.added ? 1 : 0; };
         spent_ += costs(after) - costs(before);
         done_ += (after.done() ? 1 : 0) - (before.done() ? 1 : 0);
+        with_residuals_ += (after.residuals.empty() ? 0 : 1) - (before.residuals.empty() ? 0 : 1);
+        if (!after.residuals.empty()) residual_count_ = after.residuals.size();
         if (after.pending() && !before.pending()) pending_.push_back(after.id);
         if (before.pending() && !after.pending())
             pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), after.id));
@@ -121,6 +126,14 @@ private:
             if (note && note->probe && (id == mended.id || note->probe->base == mended.id))
                 annotate(id, detail::without_fits(note, false));
         }
+    }
+
+    // A trial may have none, as an earlier result often does.
+    void check_residuals(const Trial& trial, const Trial* before) const {
+        const std::int64_t others = with_residuals_ - (before != nullptr && !before->residuals.empty() ? 1 : 0);
+        if (others == 0 || trial.residuals.empty() || trial.residuals.size() == residual_count_) return;
+        detail::refuse({"trial ", trial.id, " has ", trial.residuals.size(), " residuals: it needs ", residual_count_,
+                        ", like those before it"});
     }
 
     // The first done trial sets the pattern, for as long as any is done.
@@ -159,6 +172,8 @@ private:
     std::vector<Limit> limits_;
     std::int64_t spent_ = 0;
     std::int64_t done_ = 0;
+    std::int64_t with_residuals_ = 0;
+    std::size_t residual_count_ = 0;
     std::int64_t forgotten_ = 0;  // the notes of the trials before this one hold no fits
 };
 

@@ -11,7 +11,19 @@ namespace sonde {
 
 struct Note {
     // The kind of step that chose the point. A `replacement` is a random point in place of an unusable proposal.
-    enum class Step { design, probe, replicate, global, local, flank, mutation, uniform, replacement };
+    enum class Step {
+        design,
+        probe,
+        replicate,
+        global,
+        local,
+        flank,
+        mutation,
+        uniform,
+        gauss_newton,
+        restart,
+        replacement
+    };
 
     // The trial is trial `base` with the parameters before `cut` moved, in one round of screening.
     struct Probe {
@@ -22,7 +34,8 @@ struct Note {
 
     Step step = Step::design;
     std::optional<Probe> probe{};
-    std::optional<double> log_gain{};  // the logarithm of a local step's expected improvement, in the objective's units
+    // The logarithm of a local step's expected improvement, in the objective's units. For residuals it is relative.
+    std::optional<double> log_gain{};
 
     // Where the next fits start. Each is empty if the step didn't change it.
     std::vector<double> global_fit{};

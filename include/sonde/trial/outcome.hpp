@@ -5,6 +5,7 @@
 #include <set>
 #include <sonde/space/parameter.hpp>
 #include <sonde/space/utf8.hpp>
+#include <sonde/trial/residuals.hpp>
 
 namespace sonde {
 
@@ -48,6 +49,7 @@ struct Outcome {
     double deviation = 0;               // the standard error of this reading of the first objective; 0 if unknown
     std::vector<Limit> limits{};
     std::vector<Metric> metrics{};
+    std::vector<double> residuals{};  // of a fit to data; the value is then the sum of their squares
 };
 
 namespace detail {
@@ -71,6 +73,8 @@ inline std::string bounds_text(const Limit& limit) {
 inline void check_outcome(const Outcome& outcome) {
     if (outcome.deviation < 0 || std::isinf(outcome.deviation))
         refuse({"the outcome's deviation is ", outcome.deviation, ": it must be finite and at least 0"});
+    if (outcome.residuals.size() > Residuals::limit)
+        refuse({"the outcome has ", outcome.residuals.size(), " residuals: it may have ", Residuals::limit});
     std::set<std::string_view> names;
     const auto check_name = [&](const std::string& name) {
         if (name.empty() || legible(name) != name)

@@ -1,6 +1,7 @@
 // One evaluation of the objective, and what came of it, in the user's units and sign.
 #pragma once
 
+#include <numeric>
 #include <sonde/space/point.hpp>
 #include <sonde/trial/note.hpp>
 #include <sonde/trial/outcome.hpp>
@@ -25,6 +26,7 @@ struct Trial {
     std::vector<Metric> metrics{};
     bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
     Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
+    Residuals residuals{};
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
@@ -75,6 +77,10 @@ inline Trial failed(const Trial& before, std::string_view error) {
 
 // The trial with this outcome: done, or failed if a number that the search needs is not finite.
 inline Trial concluded(const Trial& before, Outcome outcome) {
+    if (const std::vector<double>& all = outcome.residuals; !all.empty()) {
+        outcome.values = {std::inner_product(all.begin(), all.end(), all.begin(), 0.0)};
+        if (!std::isfinite(outcome.values[0])) return failed(before, "a residual is NaN, or its square is infinite");
+    }
     if (outcome.values.empty()) outcome.values = {outcome.value};
     for (const double value : outcome.values) {
         if (std::isnan(value)) return failed(before, "the objective returned NaN");
@@ -97,6 +103,7 @@ inline Trial concluded(const Trial& before, Outcome outcome) {
     trial.deviation = std::isnan(outcome.deviation) ? 0 : outcome.deviation;
     trial.limits = std::move(outcome.limits);
     trial.metrics = std::move(outcome.metrics);
+    trial.residuals = Residuals(std::move(outcome.residuals));
     return trial;
 }
 
@@ -109,13 +116,14 @@ inline std::vector<double> unnamed_constraints(const Trial& trial) {
 
 // The inverse of concluded().
 inline Outcome outcome_of(const Trial& trial) {
-    return {trial.value, trial.values, unnamed_constraints(trial), trial.deviation, trial.limits, trial.metrics};
+    return {trial.value,   trial.values,   unnamed_constraints(trial), trial.deviation, trial.limits,
+            trial.metrics, trial.residuals};
 }
 
 // Two failures are the same whatever their messages.
 inline bool same_outcome(const Trial& a, const Trial& b) {
     return a.status == b.status && a.values == b.values && a.constraints == b.constraints &&
-           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics;
+           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics && a.residuals == b.residuals;
 }
 
 }  // namespace detail

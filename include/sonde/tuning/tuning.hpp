@@ -128,6 +128,29 @@ struct Tuning {
     double local_per_axis = 2.5;
     double local_per_pending = 2;
 
+    // Residuals: their model, and the steps that ask it.
+    double residual_axes = 100;  // the most for which they are modelled; a step's time grows as their cube
+    double residual_rows_base = 6;
+    double residual_rows_per_axis = 5;
+    double residual_sum_power = 0.3;  // how much nearer a trial with a low sum counts
+    double residual_length = 0.12;    // times the root of the dimension: shorter expects more curvature
+    double residual_length_spread = 1.5;
+    double residual_slope_spread = 2;
+    double residual_curvature_spread = 3;
+    double residual_noise = 0.01;         // of the sum, where there is noise
+    double residual_noisy_offset = 0.03;  // under noise, closer trials than this say little of a slope
+    double residual_evidence = 1.5;       // how many independent outputs the residuals count as, against those priors
+    double residual_fit_evaluations = 15;
+    double residual_widening = 1.5;   // of the model's variance: higher takes shorter steps
+    double residual_freedom = 0.5;    // of an error's square, as of a chi-square: lower bets more on luck
+    double residual_progress = 0.01;  // of the sum: a smaller gain is a miss
+    double residual_patience = 6;     // with one for each axis, the misses after which a descent gives way
+    double gauss_newton_odds = 50;    // against all other steps that ask a model, while it promises this much:
+    double gauss_newton_promise = 0.05;
+    double restart_share = 0.75;    // of those other steps
+    double restart_promise = 5e-3;  // below this, a descent from a fresh start is given up
+    double restart_length = 3;      // and after so many times the patience
+
     // Mutations.
     double shortest_mutation = 0.01;
     double longest_mutation = 0.4;
@@ -172,6 +195,10 @@ inline constexpr int roundings = 32;      // of a relaxed climb's end
 inline constexpr int wander_rounds = 12, wander_misses = 3, wander_candidates = 24;
 inline constexpr int front_centres = 16;
 inline constexpr std::array front_points{256, 64, 24};  // for 2, 3 and 4 objectives, whose boxes multiply
+inline constexpr int dampings = 22, descents = 3;       // along a Levenberg-Marquardt path; and at each damping
+inline constexpr double first_damping = 30, damping_fall = 4;
+inline constexpr double infeasible_log_ratio =
+    10;  // from an infeasible centre, a sum up to e to this as large is a gain
 inline constexpr int blind_tries = 8;
 
 }  // namespace effort

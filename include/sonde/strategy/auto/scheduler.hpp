@@ -15,6 +15,7 @@ struct Outlook {
     double noise_odds = 0;                   // in the output where that is least settled
     bool noise_urgent = false;               // the answer hangs on settling it
     bool has_idle = false;                   // some parameters are left out of the search
+    double patience = 0;                     // of a descent by residuals, in misses; 0 if there are none to model
 };
 
 inline ByStep<double> weights(const Standings& standings, const Outlook& outlook, const Tuning& tuning) {
@@ -30,10 +31,20 @@ inline ByStep<double> weights(const Standings& standings, const Outlook& outlook
         weight[Note::Step::local] = odds / (1 + odds);
     }
     weight[Note::Step::global] = 1 - weight[Note::Step::local] - weight[Note::Step::flank];
+    if (outlook.patience > 0) {
+        const double promise =
+            std::min<double>(standings[Note::Step::gauss_newton].promise / tuning.gauss_newton_promise, 1);
+        const double odds = std::sqrt(promise) / (1 / tuning.gauss_newton_odds +
+                                                  std::pow(misses(Note::Step::gauss_newton) / outlook.patience, 4));
+        for (double& share : weight.all) share *= (1 - tuning.restart_share) / (1 + odds);
+        weight[Note::Step::restart] = tuning.restart_share / (1 + odds);
+        weight[Note::Step::gauss_newton] = odds / (1 + odds);
+    }
 
     const double doubt = std::min<double>(1 + std::pow(standings.stall / tuning.stall_trials, 2), tuning.most_doubt);
     // Under noise a new best reading is luck, so going without one is no sign that the model is wrong.
-    const double blind = outlook.refinement == Note::Step::flank ? 1 : doubt;
+    // Restarts begin blindly already.
+    const double blind = outlook.refinement == Note::Step::flank || outlook.patience > 0 ? 1 : doubt;
     weight[Note::Step::uniform] = blind * tuning.uniform_weight;
     weight[Note::Step::mutation] = blind * tuning.mutation_weight;
     if (outlook.has_idle) weight[Note::Step::probe] = doubt * tuning.recheck_weight;

@@ -3,6 +3,7 @@
 
 #include <sonde/strategy/auto/blind_steps.hpp>
 #include <sonde/strategy/auto/front_step.hpp>
+#include <sonde/strategy/auto/gauss_newton_step.hpp>
 #include <sonde/strategy/auto/given_step.hpp>
 #include <sonde/strategy/auto/global_steps.hpp>
 #include <sonde/strategy/auto/local_step.hpp>
@@ -23,8 +24,10 @@ public:
     // the next.
     std::optional<Proposal> operator()() {
         const auto noise_of = [this](std::size_t k) { return noise(k); };
-        if (std::optional<Proposal> probe = next_probe(model.relevance(), task, history, tuning, noise_of))
-            return probe;
+        // Residuals show which parameters matter sooner than probes do.
+        if (!by_residuals() || !model.relevance().rounds().empty())
+            if (std::optional<Proposal> probe = next_probe(model.relevance(), task, history, tuning, noise_of))
+                return probe;
         if (informative_trials() < static_cast<double>(design_size()))
             if (std::optional<Proposal> proposal = take(Note::Step::design)) return proposal;
         if (model.noises().empty()) return take(Note::Step::uniform);
@@ -59,6 +62,10 @@ private:
                 return explore(step);
             case Note::Step::local:
                 return refine();
+            case Note::Step::gauss_newton:
+                return descend_from(*model.best(), 0);
+            case Note::Step::restart:
+                return restart();
             case Note::Step::replicate:
                 return replicate_step(surrogates(), model.replicates(), domain);
             case Note::Step::mutation:
@@ -96,6 +103,7 @@ private:
                 outlook.noise_urgent = true;
         }
         outlook.has_idle = model.layout() != nullptr && total_size(model.relevance().found()) < task.space.size();
+        if (by_residuals()) outlook.patience = patience();
         return outlook;
     }
 
@@ -159,6 +167,38 @@ private:
         std::optional<Choice> choice = local_step(nearby, frame, domain, tuning, random);
         if (choice && !nearby.front.empty()) note.log_gain = noted_logarithm(choice->score + nearby.log_unit);
         return place_of(std::move(choice));
+    }
+
+    [[nodiscard]] bool by_residuals() const { return history.has_residuals() && model.axes() <= tuning.residual_axes; }
+    [[nodiscard]] double patience() const { return tuning.residual_patience + model.axes(); }
+
+    // Empty if it promises less than that share of the centre's sum.
+    std::optional<Vector> descend_from(const Sample& centre, double least_promise) {
+        const Observations& observations = model.observations();
+        const auto residuals =
+            ResidualModel::around(centre, observations, history, domain, model.noises()[0].certain(), tuning);
+        const bool limited =
+            model.noises().size() > 1 ||
+            std::any_of(observations.samples.begin(), observations.samples.end(), std::mem_fn(&Sample::failed));
+        if (!residuals) return std::nullopt;
+        const std::optional<double> least = residuals->await(observations.pending, domain);
+        if (!least) return std::nullopt;
+        Domain region = domain;
+        if (limited)
+            region.accepts = [&](const Vector& x) { return !surrogates().near_failure(x) && domain.accepts(x); };
+        std::optional<Choice> choice =
+            gauss_newton_step(residuals, centre.violation > 0 ? effort::infeasible_log_ratio : *least,
+                              limited ? beliefs().limits : std::vector<Beliefs::Limit>(), region, random);
+        if (!choice || std::exp(choice->score) < least_promise) return std::nullopt;
+        note.log_gain = noted_logarithm(choice->score);
+        return choice->x;
+    }
+
+    std::optional<Vector> restart() {
+        const Sample* centre = restart_centre(model.observations(), history, patience(), tuning);
+        if (centre != nullptr && centre != model.best())
+            if (std::optional<Vector> x = descend_from(*centre, tuning.restart_promise)) return x;
+        return uniform_step(model.observations(), domain, random);
     }
 
     const Standings& standings_;

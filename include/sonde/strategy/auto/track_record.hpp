@@ -36,6 +36,7 @@ public:
         for (; size_ < history.size(); ++size_) notice_ask(history[size_].note.get());
         for (; finished_ < history.finished().size(); ++finished_) {
             const Trial& trial = history[history.finished()[finished_]];
+            squares_ = squares_ || !trial.residuals.empty();
             notice_result(sample_of(trial, task.directions), trial.note.get(), task.directions.size(), tuning);
         }
         ByStep<const Note*> pending;
@@ -51,7 +52,7 @@ public:
                 pending.all[i] != nullptr ? pending.all[i]->log_gain.value_or(kind.log_gain) : kind.log_gain;
             standings.all[i] = {kind.asked, size_ - std::max<std::int64_t>(kind.last, opened_),
                                 pending.all[i] != nullptr, kind.misses,
-                                std::exp(std::min<double>(log_gain - standings.log_scale, 0))};
+                                std::exp(std::min<double>(log_gain - log_unit(static_cast<Note::Step>(i)), 0))};
         }
         return standings;
     }
@@ -74,6 +75,9 @@ private:
         return 0;
     }
 
+    // Of a step's noted gain.
+    [[nodiscard]] double log_unit(Note::Step step) const { return step == Note::Step::gauss_newton ? 0 : log_scale(); }
+
     void notice_ask(const Note* note) {
         if (note == nullptr && given_ == size_) opened_ = given_++;
         if (note == nullptr) return;
@@ -95,14 +99,15 @@ private:
             if (value == least_ && objectives == 1) stall_ += tuning.tie_stall;
             sample.outputs.resize(objectives);
             clear = progress = extends_front(sample.outputs, sample.violation);
-            if (progress && objectives == 1) clear = notice_best(value, local, tuning);
+            if (progress && objectives == 1)
+                clear = notice_best(value, note != nullptr ? note->step : Note::Step::design, tuning);
         }
         stall_ = clear || note == nullptr ? 0 : stall_ + 1;
         if (note == nullptr) return;
         Kind& kind = kinds_[note->step];
         kind.misses = (local ? progress : clear) ? 0 : kind.misses + 1;
         // One poor fit can promise nothing, so a promise falls by stages.
-        const double least = std::min<double>(kind.log_gain, log_scale()) - std::log(tuning.promise_fall);
+        const double least = std::min<double>(kind.log_gain, log_unit(note->step)) - std::log(tuning.promise_fall);
         if (note->log_gain) kind.log_gain = std::max<double>(*note->log_gain, least);
     }
 
@@ -122,11 +127,17 @@ private:
     }
 
     // Returns whether the gain is clear. Another kind's best may lie in a basin that local steps have yet to refine.
-    bool notice_best(double value, bool local, const Tuning& tuning) {
+    // A sum of squares falls by decades, so there a gain is measured against the sum itself.
+    bool notice_best(double value, Note::Step step, const Tuning& tuning) {
         const double log_gain = value < least_ ? log_difference(least_, value) : infinity;
         least_ = value;
-        const bool clear = log_gain > log_scale() + std::log(tuning.least_progress);
-        if (local) return clear;
+        const bool clear = squares_ ? log_gain > std::log(tuning.residual_progress * value)
+                                    : log_gain > log_scale() + std::log(tuning.least_progress);
+        if (clear && step != Note::Step::gauss_newton) {
+            kinds_[Note::Step::gauss_newton].log_gain = infinity;
+            kinds_[Note::Step::gauss_newton].misses = 0;
+        }
+        if (step == Note::Step::local) return clear;
         Kind& refiner = kinds_[Note::Step::local];
         refiner.log_gain = std::max<double>(refiner.log_gain, log_gain);
         if (clear) refiner.misses = 0;
@@ -139,6 +150,7 @@ private:
     double violation_ = infinity;
     double least_ = infinity;  // with one objective, the incumbent's value
     double stall_ = 0;
+    bool squares_ = false;  // the values are sums of squared residuals
     std::int64_t size_ = 0, given_ = 0;
     std::int64_t opened_ = -1;  // the last trial that was given, or of the initial design
     std::size_t finished_ = 0;
