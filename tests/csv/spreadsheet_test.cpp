@@ -126,3 +126,51 @@ TEST_CASE("A sheet with a mistake in any row changes nothing, and one with a new
     CHECK(read("trial,heat,time,solvent,stirred,value\n0,,,,,81.5\n").corrected == Ids{0});
     CHECK(optimizer.result().best().value == 81.5);
 }
+
+TEST_CASE("A row whose status is failed is a failed trial, whatever stands in for its value") {
+    CHECK(trials_of_csv("heat,time,solvent,stirred,yield,status\n50,2,water,1,0,Failed\n")[0].failed());
+}
+
+TEST_CASE("Names that write_csv gave an underscore are read from their own columns") {
+    using namespace sonde;
+    const Space space{real("deviation", 0, 1), real("heat", 0, 100), real("error", 0, 1)};
+    Optimizer optimizer(space, minimize);
+    optimizer.add({0.25, 60, 0.75}, Outcome{.value = 1, .deviation = 0.5, .metrics = {{"heat", 58}, {"error", 3}}});
+    const ScratchFile file(csv_of(optimizer.result()));
+    const std::vector<Trial> trials = optimizer.result().trials;
+    CHECK(read_csv(file.path, space)[0].settings.in(space) == trials[0].point);
+    const EarlierResult all = read_csv(file.path, space, {.deviation = "deviation", .metrics = {"heat", "error"}})[0];
+    CHECK((all.settings.in(space) == trials[0].point && all.outcome.metrics == trials[0].metrics));
+    CHECK(all.outcome.deviation == 0.5);
+}
+
+TEST_CASE("A new sheet keeps the readings that came before their trial's value") {
+    using namespace sonde;
+    const Columns columns{.limits = {{.name = "purity", .at_least = 98}}};
+    Optimizer optimizer = lab_run();
+    const std::string head = "trial;heat;time;solvent;stirred;purity;value\n";
+    const ScratchFile sheet(head + "3;;;;;98,5\n");
+    write_sheet(optimizer, sheet.path, columns);
+    CHECK(occurrences(sheet.read(), "yes,,98.5\r\n") == 1);
+    sheet.write(head + ";50;2;water;no;98,5\n");
+    check_refused([&] { write_sheet(optimizer, sheet.path, columns); }, {"not replaced", "row 2"});
+}
+
+TEST_CASE("A new cell in an old copy of a sheet doesn't bring back what was mended") {
+    using namespace sonde;
+    Optimizer optimizer = lab_run();
+    const auto read = [&](const std::string& row) {
+        return read_sheet(optimizer, ScratchFile("trial,heat,time,solvent,stirred,value,cost\n" + row).path,
+                          {.metrics = {"cost"}});
+    };
+    read("0,60,,,,715,");
+    optimizer.correct(0, 71.5);
+    optimizer.amend(0, {{"heat", 57}});
+    check_refused([&] { return read("0,60,,,,715,9"); }, {"row 2", "715", "71.5"});
+    check_refused([&] { return read("0,60,2,,,715,"); }, {"row 2", "heat = 60", "57"});
+    CHECK(read("0,57,2,,,71.5,9").corrected == Ids{0});
+
+    read(",50,2,water,no,5,");
+    check_refused([&] { return read(",50,2,water,no,6,"); }, {"row 2", "type 4", "Noise::present()"});
+    CHECK(read("4,50,2,water,no,6,").corrected == Ids{4});
+}

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <sonde/csv/trial_table.hpp>
 #include <sonde/run/optimizer.hpp>
+#include <sonde/trial/readings.hpp>
 
 namespace sonde {
 
@@ -64,7 +65,13 @@ public:
         read_extra(extra);
     }
 
-    [[nodiscard]] bool has_news() const { return !events_.empty(); }
+    // What a new sheet must keep: by trial, the readings that came before its value. Refuses to lose anything else.
+    [[nodiscard]] std::map<std::int64_t, Cells> early_readings() const {
+        if (!events_.empty()) refuse({"it has results that were never read"});
+        if (unfinished_row_ != 0)
+            refuse({"row ", unfinished_row_, " has readings, but neither a trial's number nor a value"});
+        return early_readings_;
+    }
 
     SheetChanges enter_into(Optimizer& optimizer) const {
         optimizer.enter(events_);
@@ -125,9 +132,49 @@ private:
         return table_.point(row, all);
     }
 
+    // An old copy in which some other cell is new would bring back what was mended.
+    [[noreturn]] void refuse_old_cell(const Table::Row& row, const Trial& trial, const std::string& was,
+                                      const std::string& is, const char* call) const {
+        table_.refuse_row(row, {"it changes trial ", trial.id, ", but still has ", was, ", which was mended to ", is,
+                                ". Mend that cell too, or call ", call, " to go back"});
+    }
+
+    void require_no_old_setting(const Table::Row& row, const Trial& trial, const std::vector<Trial>& past) {
+        for (const Setting& setting : table_.settings(row, &trial.point)) {
+            if (!trial.point.active(setting.name) || shows(setting, trial.point)) continue;
+            for (const Trial& state : past) {
+                if (!shows(setting, state.point)) continue;
+                refuse_old_cell(row, trial, setting.name + " = " + state.point.label(setting.name),
+                                trial.point.label(setting.name), "amend()");
+            }
+        }
+    }
+
+    static std::map<std::string, double> readings_of(const Trial& trial) {
+        std::map<std::string, double> all;
+        for (std::size_t k = 0; const std::string& name : numbered("value", trial.values.size()))
+            all.emplace(name, trial.values[k++]);
+        if (trial.deviation > 0) all.emplace("deviation", trial.deviation);
+        for (const Limit& limit : all_limits(trial)) all.emplace(in_quotes(limit.name), limit.value);
+        for (const Metric& metric : trial.metrics) all.emplace(in_quotes(metric.name), metric.value);
+        return all;
+    }
+
+    void require_no_old_reading(const Table::Row& row, const Trial& trial, const Trial& typed,
+                                const std::vector<Trial>& past) const {
+        const std::map<std::string, double> now = readings_of(trial), cells = readings_of(typed);
+        for (const Trial& state : past) {
+            for (const auto& [name, was] : readings_of(state)) {
+                if (now.contains(name) && now.at(name) != was && cells.contains(name) && cells.at(name) == was)
+                    refuse_old_cell(row, trial, joined({name, " = ", was}), text(now.at(name)), "correct()");
+            }
+        }
+    }
+
     // A row that shows what a trial was before it was mended is an old copy, and must not undo that.
     void read_trial(const Table::Row& row, std::int64_t id) {
         const std::optional<Outcome> outcome = table_.outcome(row);
+        if (!outcome) early_readings_[id] = table_.readings(row);
         if (history_[id].retracted()) return changes_.outdated.push_back(id);
         if (history_[id].abandoned() && !outcome) return;
         const std::vector<Trial> past(history_.superseded(id).begin(), history_.superseded(id).end());
@@ -136,6 +183,7 @@ private:
         if (Point point = point_of(row, history_[id].point); point != history_[id].point) {
             const auto same = [&](const Trial& state) { return point_of(row, state.point) == state.point; };
             outdated = std::any_of(past.begin(), past.end(), same);
+            if (!outdated) require_no_old_setting(row, history_[id], past);
             if (!outdated) record(row, amendment(history_[id], std::move(point)), changes_.amended);
         }
         const Trial& trial = history_[id];
@@ -144,10 +192,24 @@ private:
         const auto same = [&](const Trial& state) { return same_outcome(concluded(row, state, *outcome), state); };
         if (outcome && !same(trial)) {
             const bool old = std::any_of(past.begin(), past.end(), same);
+            if (!old) require_no_old_reading(row, trial, concluded(row, trial, *outcome), past);
             if (!old) record(row, mended(concluded(row, trial, *outcome), Trial::Mend::correction), changes_.corrected);
             outdated = outdated || old;
         }
         if (outdated) changes_.outdated.push_back(id);
+    }
+
+    // The advice for a program's earlier results is of no use to someone with a sheet.
+    void require_no_conflict(const Table::Row& row, const Trial& result, EarlierResults& known) const {
+        try {
+            known.refuse_conflict(result, history_);
+        } catch (const UsageError&) {
+            const auto same = [&](const Trial& one) { return one.added && one.counts() && one.point == result.point; };
+            const std::int64_t id = std::ranges::find_if(history_.trials(), same)->id;
+            table_.refuse_row(row,
+                              {"trial ", id, " has these settings, and another result. To correct it, type ", id,
+                               " under \"trial\". To enter second readings, set options.noise to Noise::present()"});
+        }
     }
 
     // These have no number, so they are known again by their settings and outcomes.
@@ -156,14 +218,15 @@ private:
         std::vector<std::pair<const Table::Row*, Trial>> news;
         for (const Table::Row* row : rows) {
             const std::optional<Outcome> outcome = table_.outcome(*row);
+            if (!outcome && !std::ranges::all_of(table_.readings(*row), &std::string::empty))
+                unfinished_row_ = row->number;
             if (!outcome) continue;
             const Point point = table_.point(*row, table_.settings(*row));
             const Trial trial = concluded(*row, at_point({.added = true}, point), *outcome);
             if (!known.claim(trial, history_)) news.emplace_back(row, trial);
         }
         for (auto& [row, trial] : news) {
-            const Trial& result = trial;
-            if (!task_.noise.declared()) table_.at_row(*row, [&] { known.refuse_conflict(result, history_); });
+            if (!task_.noise.declared()) require_no_conflict(*row, trial, known);
             trial.id = history_.size();
             record(*row, trial, changes_.added);
         }
@@ -174,6 +237,8 @@ private:
     History history_;
     TrialTable table_;
     std::map<std::int64_t, std::int64_t> rows_;  // by trial
+    std::map<std::int64_t, Cells> early_readings_;
+    std::int64_t unfinished_row_ = 0;
     std::vector<Trial> events_;
     SheetChanges changes_;
 };
@@ -190,10 +255,11 @@ inline void write_sheet(const Optimizer& optimizer, const std::string& path, con
     using namespace detail;
     const Space& space = SheetReader::space_of(optimizer);
     if (space.huge()) refuse({"the space has ", space.size(), " parameters: a sheet serves ", Space::dense_limit});
+    std::map<std::int64_t, Cells> early;
     std::error_code missing;
     if (std::filesystem::file_size(path, missing) > 0 && !missing) {
         try {
-            if (SheetReader(optimizer, path, columns).has_news()) refuse({"it has results that were never read"});
+            early = SheetReader(optimizer, path, columns).early_readings();
         } catch (const UsageError& error) {
             refuse(
                 {in_quotes(path), " is not replaced, since ", error.what(), ". Call read_sheet() first, or remove it"});
@@ -212,7 +278,9 @@ inline void write_sheet(const Optimizer& optimizer, const std::string& path, con
     for (const Trial& trial : optimizer.pending()) {
         fields = {joined({trial.id})};
         for (std::int64_t i = 0; i < space.size(); ++i) fields.push_back(sheet_cell(trial.point, i));
-        fields.resize(fields.size() + outcomes.size());
+        Cells& readings = early[trial.id];
+        readings.resize(outcomes.size());
+        fields.insert(fields.end(), readings.begin(), readings.end());
         file += csv_row(fields);
     }
     write_file(path, marked_as_utf8(file));

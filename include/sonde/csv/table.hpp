@@ -71,6 +71,8 @@ public:
         for (const Row& row : rows_) numbers_.learn(cell(row, column));
     }
 
+    std::optional<double> number_if_any(const std::string& text) { return numbers_(text); }
+
     double number(const Row& row, Column column) {
         const std::string& text = cell(row, column);
         if (const std::optional<double> value = numbers_(text)) return *value;

@@ -16,19 +16,20 @@ public:
         if (names_.values.empty()) names_.values = present("value");
         if (names_.values.empty()) refuse_missing("value", ": name the outcome's column in the call");
         if (names_.constraints.empty()) names_.constraints = present("constraint");
-        for (const std::string& name : outcome_headings(names_)) {
+        const std::vector<std::string> outcomes = outcome_headings(names_);
+        const auto heading = [&](const std::string& name) { return heading_of(name, outcomes); };
+        for (const std::string& name : outcomes)
             if (!find(name)) refuse_missing(name, "");
-            expect_numbers(outcome_[name] = claimed(name));
-        }
         for (std::int64_t i = 0; i < space_.size(); ++i) {
-            // Where Sonde writes a file, a parameter that is named like another column gets an underscore.
             const std::string name = space_.name(i);
-            const bool taken = name == "trial" || name == "status" || outcome_.contains(name);
-            parameters_.push_back(claimed(taken && find(name + '_') ? name + '_' : name));
+            parameters_.push_back(claimed(heading(name)));
             if (!parameters_.back() && space_[i].parent().empty() && !space_[i].former_value())
                 refuse_missing(name, ", which is a parameter");
             if (!space_[i].unordered()) expect_numbers(parameters_.back());
         }
+        const std::size_t unnamed = outcomes.size() - names_.limits.size() - names_.metrics.size();
+        for (std::size_t k = 0; k < outcomes.size(); ++k)
+            expect_numbers(outcome_[outcomes[k]] = claimed(k < unnamed ? outcomes[k] : heading(outcomes[k])));
         status_ = unclaimed("status");
     }
 
@@ -50,7 +51,8 @@ public:
         const bool blank = std::all_of(names_.values.begin(), names_.values.end(),
                                        [&](const std::string& name) { return text(name).empty(); });
         if (blank && status != "failed") return std::nullopt;
-        if (blank || text(names_.values[0]) == "failed" || text(names_.values[0]) == "nan") return Outcome();
+        if (status == "failed" || text(names_.values[0]) == "failed" || text(names_.values[0]) == "nan")
+            return Outcome();
 
         Outcome made;
         for (const std::string& name : names_.values) made.values.push_back(read(name));
@@ -64,6 +66,17 @@ public:
             refuse_cell(row, status_, {"it is infeasible, but no column says why: name its limits in the Columns"});
         at_row(row, [&] { check_outcome(made); });
         return made;
+    }
+
+    // The row's cells under outcome_headings(), as Sonde would write them.
+    Cells readings(const Row& row) {
+        Cells cells;
+        for (const std::string& name : outcome_headings(names_)) {
+            const std::string& text = cell(row, outcome_.at(name));
+            const std::optional<double> value = number_if_any(text);
+            cells.push_back(value ? csv_number(*value) : csv_text(std::string(unguarded(text))));
+        }
+        return cells;
     }
 
     // What the row's cells give, but for the empty ones. `standing` is a point whose labels it may repeat.
@@ -114,6 +127,17 @@ private:
         std::size_t count = 0;
         while (find(joined({stem, "_", count}))) ++count;
         return numbered(stem, find(stem) ? 1 : count > 1 ? count : 0);
+    }
+
+    // Where Sonde writes a file, a name that another column has gets underscores, and a parameter's the most.
+    [[nodiscard]] std::string heading_of(std::string name, const std::vector<std::string>& outcomes) const {
+        const auto is_outcome = [&](const std::string& one) { return std::ranges::count(outcomes, one) > 0; };
+        const auto spare = [&](const std::string& one) {
+            return unclaimed(one) && !space_.find(one) && !is_outcome(one);
+        };
+        if (!spare(name + '_') || !(find("trial") || name == "status" || is_outcome(name))) return name;
+        while (spare(name + '_')) name += '_';
+        return name;
     }
 
     Column claimed(const std::string& name) {
