@@ -229,3 +229,27 @@ TEST_CASE("A run with a tolerance stops at the same trial when it is resumed") {
     CHECK(resumed.stop_reason == StopReason::converged);
     CHECK(same_trials(resumed.trials, unbroken.trials));
 }
+
+TEST_CASE("A value that a new condition hides is back when the condition goes") {
+    using namespace sonde;
+    const ScratchFile file;
+    const Parameter layers = integer("layers", 1, 3), width = real("width", 0, 1);
+    reopened(file, {layers, width}).add({1, 0.25}, 1.0);
+    reopened(file, {layers, width.only_if_at_least("layers", 2)}, {}, true).correct(0, 2.0);
+    reopened(file, {layers, width.only_if_at_least("layers", 3)}, {}, true);
+    CHECK(reopened(file, {layers, width.formerly(0.5)}, {}, true).result().trials[0].point["width"] == 0.25);
+    CHECK(load_journal(file.path).trials[0].point["width"] == 0.25);
+}
+
+TEST_CASE("A label can go together with its own parameters, and come back with them") {
+    using namespace sonde;
+    const ScratchFile file;
+    const Parameter model = categorical("model", {"linear", "kernel", "tree"});
+    const Space whole{model, integer("depth", 1, 9).only_if("model", {"tree"})};
+    reopened(file, whole, {.starting_points = {{2, 7}}}).ask();
+    reopened(file, Space{categorical("model", {"linear", "kernel"})}, {}, true).tell(0, 1.0);
+    CHECK(load_journal(file.path).trials[0].outside);
+    check_refused([&] { return reopened(file, Space{model}, {}, true); }, {"\"depth\" is gone"});
+    CHECK(reopened(file, whole, {}, true).result().best().point["depth"] == 7);
+    CHECK(load_journal(file.path).best().point["depth"] == 7);
+}

@@ -32,7 +32,7 @@ inline std::string adopt(JournalReader& reader, const std::string& path, const T
     try {
         require_same_past(reader.task->space, space);
         for (const Trial& trial : reader.history.trials()) {
-            const bool allowed = space.allows(carried_over(trial.point, space));
+            const bool allowed = space.allows(reader.carried(trial, space));
             if (!allowed) outside.push_back(trial.id);
             changed = changed || allowed == trial.outside;
             if (allowed || trial.outside || adapt) continue;
@@ -41,7 +41,7 @@ inline std::string adopt(JournalReader& reader, const std::string& path, const T
                                                "is new, set .adapt = true"}));
         }
         for (Trial& event : reader.events) {
-            event.point = carried_over(event.point, space);
+            event.point = reader.carried(event, space);
             if (changed) event.note = without_fits(event.note, false);
         }
     } catch (const UsageError& error) {

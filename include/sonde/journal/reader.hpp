@@ -36,13 +36,21 @@ public:
     void change_space(const Space& space, const std::vector<std::int64_t>& outside) {
         const std::set<std::int64_t> listed(outside.begin(), outside.end());
         task->space = space;
-        history = History();
+        const History before = std::exchange(history, History());
         for (Trial& event : events) {
-            event.point = carried_over(event.point, space);
+            event.point = carried(event, space);
             event.outside = listed.contains(event.id) || !space.allows(event.point);
             event.note = without_fits(event.note, false);
             history.record(event);
         }
+        for (const Trial& trial : before.trials()) remember_dormant(trial, history[trial.id].point);
+    }
+
+    // The event's point in another space, with the values that an earlier change had no place for.
+    [[nodiscard]] Point carried(const Trial& event, const Space& space) const {
+        const auto found = dormant_.find(event.id);
+        return found == dormant_.end() ? carried_over(event.point, space)
+                                       : carried_over(event.point, space, found->second);
     }
 
     std::optional<Task> task;   // with the latest space; empty if there is no header yet
@@ -53,6 +61,17 @@ public:
     std::size_t whole_size = 0;  // up to the end of the last whole line, without its line break
 
 private:
+    void remember_dormant(const Trial& before, const Point& now) {
+        const auto placed = [&](const Setting& one) { return now.space().find(one.name) && now.active(one.name); };
+        if (now.space().huge()) return;
+        std::vector<Setting>& dormant = dormant_[before.id];
+        for (const Setting& setting : named_values(before.point)) {
+            std::erase_if(dormant, [&](const Setting& one) { return one.name == setting.name; });
+            if (!placed(setting)) dormant.push_back(setting);
+        }
+        std::erase_if(dormant, placed);
+    }
+
     // False if it is the last, and was cut short.
     bool read_line(std::string_view line, std::int64_t number, bool last) {
         // The parser would take a zero for the end, and pass over whatever follows.
@@ -93,6 +112,8 @@ private:
         const std::string opening = "{\"format\":" + in_quotes(journal_format);
         return line.starts_with(opening) || opening.starts_with(line);
     }
+
+    std::map<std::int64_t, std::vector<Setting>> dormant_;  // by id
 };
 
 }  // namespace sonde::detail

@@ -85,18 +85,48 @@ inline Point named_point(const std::vector<Setting>& named, const Space& space, 
     return Point::as_run(space, std::move(values), std::move(other_labels));
 }
 
-// The same settings in another space, whether or not that holds them.
-inline Point carried_over(const Point& point, const Space& space) {
+// Whether parameter i hangs on a value of the point that is out of the bounds, or the labels, of `space`.
+inline bool in_dropped_branch(const Point& point, std::int64_t i, const Space& space) {
+    const std::string& parent = point.space()[i].parent();
+    if (parent.empty()) return false;
+    if (const std::optional<std::int64_t> now = space.find(parent)) {
+        const Parameter& parameter = space[*now];
+        if (parameter.unordered() ? std::ranges::count(parameter.labels(), point.label(parent)) == 0
+                                  : point[parent] < parameter.low() || point[parent] > parameter.high()) {
+            return true;
+        }
+    }
+    return in_dropped_branch(point, point.space().index(parent), space);
+}
+
+[[noreturn]] inline void refuse_to_carry(const std::string& name, const Space& space) {
+    refuse({"parameter ", in_quotes(name),
+            space.find(name) ? " can't change between numbers and labels: give the new one another name"
+                             : " is gone, but earlier trials depend on it: keep it, with equal bounds or one label"});
+}
+
+// The same settings in another space, whether or not that holds them. `dormant` are those that the point was run with,
+// but that its own space has no place for.
+inline Point carried_over(const Point& point, const Space& space, const std::vector<Setting>& dormant = {}) {
     if (point.on_grid() && point.space().matches(space)) return {space, point.coordinates()};
     for (std::int64_t i = 0; !point.space().large_box() && i < point.size(); ++i) {
         const Parameter& before = point.space()[i];
         const std::optional<std::int64_t> now = space.find(before.name());
         if (!point.active(i) || (now && space[*now].unordered() == before.unordered())) continue;
-        refuse({"parameter ", in_quotes(before.name()),
-                now ? " can't change between numbers and labels: give the new one another name"
-                    : " is gone, but earlier trials depend on it: keep it, with equal bounds or one label"});
+        if (now || !in_dropped_branch(point, i, space)) refuse_to_carry(before.name(), space);
     }
-    return named_point(named_values(point), space, {.other_labels = true, .former_values = true});
+    std::vector<Setting> named = named_values(point);
+    if (point.space().conditional()) std::erase_if(named, [&](const Setting& one) { return !space.find(one.name); });
+    for (const Setting& setting : dormant) {
+        const std::optional<std::int64_t> now = space.find(setting.name);
+        if (now && space[*now].unordered() != setting.label.has_value()) refuse_to_carry(setting.name, space);
+        if (now && std::ranges::count(named, setting.name, &Setting::name) == 0) named.push_back(setting);
+    }
+    Point made = named_point(named, space, {.other_labels = true, .former_values = true});
+    const bool branch_is_back = made.in_bounds() && !point.in_bounds();
+    for (const Setting& setting : dormant)
+        if (branch_is_back && !space.find(setting.name)) refuse_to_carry(setting.name, space);
+    return made;
 }
 
 // Refuses, and never clips, what the point's space doesn't hold or allow.
