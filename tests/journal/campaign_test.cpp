@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <sonde/journal.hpp>
+#include <sstream>
 
 #include "support/refusal.hpp"
 #include "support/runs.hpp"
@@ -252,4 +253,44 @@ TEST_CASE("A label can go together with its own parameters, and come back with t
     check_refused([&] { return reopened(file, Space{model}, {}, true); }, {"\"depth\" is gone"});
     CHECK(reopened(file, whole, {}, true).result().best().point["depth"] == 7);
     CHECK(load_journal(file.path).best().point["depth"] == 7);
+}
+
+TEST_CASE("A run that has converged goes on when its space grows, and so does one from earlier results") {
+    using namespace sonde;
+    const ScratchFile file;
+    const auto wells = [](const Point& x) { return std::min(std::pow(x[0] - 3, 2), std::pow(x[0] - 13, 2) * 4 - 10); };
+    const Options options{.budget = 400, .journal = Journal{.path = file.path, .adapt = true}, .tolerance = 0.1};
+    const Result narrow = optimize(wells, {{0, 10}}, minimize, options);
+    REQUIRE(narrow.stop_reason == StopReason::converged);
+    const Space wide{{0, 14}};
+    CHECK(optimize(wells, wide, minimize, options).best().value < -9.9);
+    CHECK(
+        optimize(wells, wide, minimize, {.earlier_results = warm_start(narrow, wide), .tolerance = 0.1}).best().value <
+        -9.9);
+}
+
+TEST_CASE("A changed metric, a tightened limit and impossible conditions are each named") {
+    using namespace sonde;
+    const ScratchFile file;
+    const auto open_with = [&](double area) {
+        return Optimizer(unit_square(), minimize,
+                         {.earlier_results = {{{0.5, 0.5}, Outcome{.value = 1, .metrics = {{"area", area}}}}},
+                          .journal = Journal{file.path}});
+    };
+    open_with(70);
+    check_refused([&] { open_with(7); }, {"area 7,", "area 70", "correct("});
+
+    Optimizer optimizer(unit_square().at_most({{"x0", 1}, {"x1", 1}}, 0.5), minimize);
+    CHECK_FALSE(optimizer.ask({{"x0", 0.9}}));
+    optimizer.tell(*optimizer.ask(), Outcome{.value = 1, .limits = {at_least("gain", 6, 5)}});
+    optimizer.tell(*optimizer.ask(), Outcome{.value = 2, .limits = {at_least("gain", 8, 7)}});
+    CHECK_THAT((std::ostringstream() << optimizer.result()).str(), ContainsSubstring("needs gain at least 7"));
+}
+
+TEST_CASE("A reading with a huge deviation counts for nothing") {
+    using namespace sonde;
+    const auto objective = [](const Trial& trial) {
+        return Outcome{.value = square_bowl(trial.point), .deviation = trial.id == 2 ? 1e160 : 1e-3};
+    };
+    CHECK(square_bowl(optimize(objective, unit_square(), minimize, {.budget = 25}).recommended().point) < 0.01);
 }

@@ -42,6 +42,7 @@ inline std::string adopt(JournalReader& reader, const std::string& path, const T
         }
         for (Trial& event : reader.events) {
             event.point = reader.carried(event, space);
+            event.former_space = event.former_space || changed;
             if (changed) event.note = without_fits(event.note, false);
         }
     } catch (const UsageError& error) {

@@ -41,6 +41,7 @@ public:
             event.point = carried(event, space);
             event.outside = listed.contains(event.id) || !space.allows(event.point);
             event.note = without_fits(event.note, false);
+            event.former_space = true;
             history.record(event);
         }
         for (const Trial& trial : before.trials()) remember_dormant(trial, history[trial.id].point);

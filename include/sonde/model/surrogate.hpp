@@ -222,7 +222,9 @@ private:
     }
 
     [[nodiscard]] double warped_variance(double deviation, Index row) const {
-        return std::exp(2 * (std::log(deviation) - warp_.log_unit(posterior_.smoothed(row))));
+        constexpr double worthless = 20;  // the logarithm of a deviation, where all the readings span 1
+        return std::exp(2 *
+                        std::min<double>(std::log(deviation) - warp_.log_unit(posterior_.smoothed(row)), worthless));
     }
 
     // Gives each noisy reading a variance of its own, which is never below the one that the user declared.

@@ -53,9 +53,13 @@ private:
     }
 
     bool settled(const History& history, std::size_t count) const {
-        const auto before = static_cast<double>(trials_to_last_gain(history, count));
-        const double waited = static_cast<double>(count) - before;
+        const std::size_t last_gain = trials_to_last_gain(history, count);
+        // Only a search of this very space shows that nothing is left in it.
+        const auto own = [&](std::int64_t id) { return !history[id].added && !history[id].former_space; };
+        const std::int64_t* const first = history.finished().data();
+        const auto waited = static_cast<double>(std::count_if(first + last_gain, first + count, own));
         const auto patience = [](double axes) { return stop_rule::patience + stop_rule::patience_per_axis * axes; };
+        const auto before = static_cast<double>(std::count_if(first, first + last_gain, own));
         if (waited < (std::max)(before, patience(1))) return false;
         std::vector<std::int64_t> ids(history.finished().data(), history.finished().data() + count);
         std::sort(ids.begin(), ids.end());

@@ -23,8 +23,7 @@ public:
     // Whether a trial that has not yet answered for a result is this one.
     bool claim(const Trial& result, const History& history) {
         const auto same = [&](const Trial& state) {
-            return state.point == result.point && state.status == result.status && state.values == result.values &&
-                   state.constraints == result.constraints;
+            return state.point == result.point && same_outcome(state, result);
         };
         const std::optional<std::int64_t> id = first_unclaimed(by_result_, key(result), [&](std::int64_t candidate) {
             const std::span<const Trial> states = history.superseded(candidate);
@@ -55,10 +54,15 @@ private:
     }
 
     static std::string readings(const Trial& trial) {
-        std::vector<double> all = trial.values;
-        for (const double excess : unnamed_constraints(trial)) all.push_back(excess);
-        for (const Limit& limit : trial.limits) all.push_back(limit.value);
-        const auto one = [&](std::int64_t k) { return text(all[static_cast<std::size_t>(k)]); };
+        std::vector<std::string> all;
+        for (const double value : trial.values) all.push_back(text(value));
+        for (const double excess : unnamed_constraints(trial)) all.push_back(text(excess));
+        if (trial.deviation > 0) all.push_back(joined({"deviation ", trial.deviation}));
+        for (const Limit& limit : trial.limits)
+            all.push_back(joined({limit.name, " ", limit.value, " (", bounds_text(limit), ")"}));
+        for (const Metric& metric : trial.metrics) all.push_back(joined({metric.name, " ", metric.value}));
+        if (!trial.residuals.empty()) all.push_back(joined({trial.residuals.size(), " residuals"}));
+        const auto one = [&](std::int64_t k) { return all[static_cast<std::size_t>(k)]; };
         return trial.done() ? listing(std::ssize(all), one) : "failed";
     }
 

@@ -130,8 +130,8 @@ struct Result {
     double hypervolume(const std::vector<double>& reference) const {
         const auto finite = [](double value) { return std::isfinite(value); };
         if (reference.size() != task.directions.size() || !std::all_of(reference.begin(), reference.end(), finite)) {
-            detail::refuse({"the reference point has ", reference.size(), " values: it needs ", task.directions.size(),
-                            " finite ones, one an objective"});
+            detail::refuse({"the reference point has ", std::count_if(reference.begin(), reference.end(), finite),
+                            " finite values: it needs ", task.directions.size(), ", one an objective, and no other"});
         }
         std::vector<std::vector<double>> points;
         for (const Trial& trial : pareto_front()) points.push_back(minimized(trial.values));

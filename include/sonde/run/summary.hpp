@@ -22,6 +22,7 @@ public:
         } else if (result.task.directions.size() == 1) {
             add_best(result.best(), result.task.directions.front());
             add_rival(result.best(), result.trials);
+            add_moved_limits(result.best(), result.trials);
         } else {
             add_front(result.pareto_front(), result.task.directions);
         }
@@ -93,6 +94,17 @@ private:
                 continue;
             return add("same settings", {"trial ", trial.id, " read ", rounded_text(trial.value, digits),
                                          "; if either is a typo, retract() it"});
+        }
+    }
+
+    // Each trial is judged by the bounds that it came with, since they may depend on its point.
+    void add_moved_limits(const Trial& best, const std::vector<Trial>& trials) {
+        const Trial& latest = *std::find_if(trials.rbegin(), trials.rend(), std::mem_fn(&Trial::done));
+        for (Limit limit : latest.limits) {
+            limit.value = best.reading(limit.name);
+            if (limit.holds()) continue;
+            add("changed limit", {"the latest trial needs ", limit.name, " ", bounds_text(limit),
+                                  ", which the best doesn't meet; correct() gives a trial the new bounds"});
         }
     }
 

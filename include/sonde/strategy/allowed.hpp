@@ -45,15 +45,20 @@ inline std::optional<Point> next_admissible(Enumeration& enumeration, std::int64
     return std::nullopt;
 }
 
-// An admissible point, or nothing if a long search finds none. It depends only on its arguments.
-SONDE_OUTLINE inline std::optional<Point> fresh_point(const Task& task, const History& history) {
+struct Found {
+    std::optional<Point> point{};
+    bool proved = false;  // that there is none
+};
+
+// An admissible point, unless a long search finds none. It depends only on its arguments.
+SONDE_OUTLINE inline Found find_fresh_point(const Task& task, const History& history) {
     constexpr std::int64_t stream_key = -1;  // apart from the streams that strategies number from 0
     constexpr std::int64_t rejection_tests = 10'000;
     constexpr std::int64_t test_limit = 2'000'000;
     const Space& space = task.space;
     if (space.large_box() && !space.constrained()) {
-        if (Point point = lazy_draw(task, history.size()); admissible(point, task, history)) return point;
-        if (space.huge()) return std::nullopt;
+        if (Point point = lazy_draw(task, history.size()); admissible(point, task, history)) return {point};
+        if (space.huge()) return {};
     }
 
     Random random = Random(task.seed).stream(stream_key).stream(history.size());
@@ -65,7 +70,7 @@ SONDE_OUTLINE inline std::optional<Point> fresh_point(const Task& task, const Hi
         return std::nullopt;
     };
     const std::int64_t first_draws = sampler.equalities() ? 0 : affordable_tests(space, rejection_tests);
-    if (std::optional<Point> point = by_rejection((std::max)(plain_draws, first_draws))) return point;
+    if (std::optional<Point> point = by_rejection((std::max)(plain_draws, first_draws))) return {point};
 
     // No one way is best, so they take turns, and all run out together.
     Enumeration enumeration(space, random.stream(stream_key));
@@ -73,14 +78,20 @@ SONDE_OUTLINE inline std::optional<Point> fresh_point(const Task& task, const Hi
     while (sampler.effort() < limit && !enumeration.complete()) {
         const std::int64_t before = sampler.effort();
         std::optional<Point> point = sampler.structured();
-        if (point && admissible(*point, task, history)) return point;
+        if (point && admissible(*point, task, history)) return {point};
         point = by_rejection(sampler.effort() - before);
         const std::int64_t steps = (sampler.effort() - before) * (enumeration_limit / test_limit);
         if (!point) point = next_admissible(enumeration, steps, task, history);
-        if (point) return point;
+        if (point) return {point};
     }
-    if (history.size() > 0) return std::nullopt;
-    if (enumeration.complete()) refuse({"no point meets the known constraints: loosen them"});
+    return {.proved = enumeration.complete()};
+}
+
+// The same, but a run that can't even begin is refused.
+inline std::optional<Point> fresh_point(const Task& task, const History& history) {
+    const Found found = find_fresh_point(task, history);
+    if (found.point || history.size() > 0) return found.point;
+    if (found.proved) refuse({"no point meets the known constraints: loosen them"});
     refuse(
         {"no point meets the known constraints, as far as a long search can tell: loosen them, or give a starting "
          "point that meets them"});

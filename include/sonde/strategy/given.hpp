@@ -11,7 +11,7 @@ inline std::optional<Point> fresh_point(const Task& task, const History& history
     if (given.empty()) return fresh_point(task, history);
     Task narrowed = task;
     narrowed.space = given.pinned_space();
-    const std::optional<Point> drawn = fresh_point(narrowed, history);
+    const std::optional<Point> drawn = find_fresh_point(narrowed, history).point;
     std::optional<Point> point = drawn ? given.imposed_on(*drawn) : std::nullopt;
     return point && admissible(*point, task, history) ? point : std::nullopt;
 }

@@ -27,6 +27,7 @@ struct Trial {
     bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
     Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
     Residuals residuals{};
+    bool former_space = false;  // it was handed out before the space last changed
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
@@ -60,7 +61,8 @@ inline Trial with_status(const Trial& trial, Trial::Status status) {
             .status = status,
             .added = trial.added,
             .note = trial.note,
-            .outside = trial.outside};
+            .outside = trial.outside,
+            .former_space = trial.former_space};
 }
 
 inline Trial at_point(Trial trial, Point point) {
