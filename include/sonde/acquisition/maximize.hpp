@@ -89,7 +89,7 @@ private:
             polished.add(climbed(choice.x, limits, false).x);
             if (!move_to_best(polished, choice)) break;
         }
-        if (domain_.repair) wander(choice);
+        if (domain_.repair && std::count(domain_.discrete.begin(), domain_.discrete.end(), nullptr) > 0) wander(choice);
     }
 
     // Quasi-Newton steps on the continuous axes and, if `relaxed`, on the ordered discrete ones.
@@ -126,6 +126,9 @@ private:
             scorer_.soften(softness);
             climb(score, box, step, stage);
             stage.first_step = softness;
+            if (scorer_.softened()) continue;
+            stage.evaluations = 1;  // no wall is left to harden, so it only remains to take the true score
+            break;
         }
         scorer_.soften(0);
         choice.score = climb(score, box, step, stage);

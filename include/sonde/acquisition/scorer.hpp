@@ -64,6 +64,15 @@ public:
     void soften(double deviation) { softness_ = deviation; }
     [[nodiscard]] bool constrained() const { return !limits_.empty(); }
 
+    // Whether softening matters at the point that was scored last: it is near a wall that is about as sharp as that.
+    [[nodiscard]] bool softened() const {
+        for (std::size_t k = 0; k < limits_.size(); ++k) {
+            const Marginal& one = marginals_[objective_count_ + k];
+            if (limits_[k] - one.mean < certain * one.deviation && one.deviation < 3 * softness_) return true;
+        }
+        return false;
+    }
+
     // Of the first `count` rows of the padded `candidates`.
     Vector operator()(const Matrix& candidates, Index count) {
         const Matrix mapped = frame_ ? frame_->local(candidates) : features_ ? features_(candidates) : Matrix();
@@ -100,6 +109,8 @@ public:
     }
 
 private:
+    static constexpr double certain = 8;  // deviations inside a limit
+
     // A smooth wall around the trust region, and its derivative by the squared distance.
     [[nodiscard]] Sloped confinement(const double* z, Index stride) const {
         double squared = 0;
@@ -138,7 +149,7 @@ private:
         for (std::size_t k = 0; k < limits_.size(); ++k) {
             Marginal& one = marginals_[objective_count_ + k];
             const double z = (limits_[k] - one.mean) / one.deviation;
-            if (z > 8) continue;
+            if (z > certain) continue;
             const Sloped chance = log_normal_cdf(z);
             score += chance.value;
             one.by_mean = -chance.slope / one.deviation;

@@ -17,8 +17,8 @@ public:
     std::vector<double> fit;
 
     // Refits once the run has grown by a share of the rows or changed its nature, or if `forced`, and returns whether
-    // it did. With `in_turns`, a refit leaves out most of the constraints. Some row must be done, and the rows must
-    // outlive every use until the next call.
+    // it did. With `in_turns`, or many rows, a refit leaves out most of the constraints. Some row must be done, and the
+    // rows must outlive every use until the next call.
     bool update(const Samples& rows, const std::vector<NoiseBelief>& noises, std::size_t trials, double evaluations,
                 bool forced = false, bool in_turns = false) {
         done_.clear();
@@ -38,6 +38,8 @@ public:
         const bool usable = fit.size() > header.size() && fit[1] == header[1];
         const bool due = forced || !usable || fit[2] != header[2] ||
                          std::abs(header[0] - fit[0]) > tuning_->refit_growth * static_cast<double>(rows.size());
+        in_turns = in_turns ||
+                   (!forced && usable && fit[2] == header[2] && static_cast<double>(rows.size()) > tuning_->turn_rows);
         const Matrix x = stacked(done_);
         std::vector<double> next = header;
         outputs_.resize(readings.size());

@@ -68,6 +68,7 @@ struct Tuning {
     double fit_evaluations = 30;
     double local_fit_evaluations = 20;
     double constraint_turns = 4;  // local steps refit each constraint once in so many
+    double turn_rows = 64;        // and so do global steps, past so many rows
     double cold_fit_effort = 3;   // times as many, with no earlier fit to start from
     double global_rows = 256;
     double merge_distance = 0.004;  // exact samples this close count as one in the global model
