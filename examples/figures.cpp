@@ -1,5 +1,6 @@
 // Draws the figures of docs/how-it-works.md into the current folder, with the library's models and the report's plots.
 #include <iostream>
+#include <sonde/csv/file.hpp>
 #include <sonde/report/plot.hpp>
 #include <sonde/sonde.hpp>
 

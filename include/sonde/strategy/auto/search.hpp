@@ -115,6 +115,10 @@ private:
         if (task.directions.size() > 1) return std::nullopt;
         if (!started() && informative_trials() - pending < enough) return std::nullopt;
         if (std::log(noise(0) / tuning.flank_noise) > standings_.log_scale) return Note::Step::flank;
+        // Under a noisy constraint the best reading is a lucky one beyond the edge, and no centre for a local step.
+        for (std::size_t k = 1; k < model.noises().size(); ++k)
+            if (model.noises()[k].certain() && std::sqrt(surrogates()[k].nugget()) > tuning.flank_noise)
+                return std::nullopt;
         return has_fine_axis(domain) ? std::optional(Note::Step::local) : std::nullopt;
     }
 
