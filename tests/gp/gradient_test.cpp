@@ -90,18 +90,17 @@ TEST_CASE("the fitting criteria have the right gradients") {
 TEST_CASE("the kernel of interactions is its formula, and has the right gradients") {
     using Axis = sonde::detail::Interactions::Axis;
     const sonde::Hyperparameter none{.value = 0, .fixed = true};
-    const sonde::detail::Interactions kernel{{Axis{{.value = 2}, none, {.value = 0.3}},
-                                              Axis{{.value = 0.5}, {.value = 1.5}, {.value = 0.7}},
-                                              Axis{{.value = 4}, none, {.value = 0.4, .fixed = true}}}};
+    const sonde::detail::Interactions kernel{
+        {Axis{{.value = 2}, none}, Axis{{.value = 0.5}, {.value = 1.5}}, Axis{{.value = 4}, none}}, 0.3};
     const AnyPosterior posterior = posterior_on(kernel, 21, true);
     const Matrix& x = posterior.inputs();
     Matrix values(x.rows(), x.rows());
     kernel.matrix(x, Matrix(x), values);
-    const auto near = [](double gap, double length) { return std::pow(1 + std::pow(gap / length / 2, 2), -2); };
+    const auto near = [](double gap) { return std::pow(1 + std::pow(gap / 0.3 / 2, 2), -2); };
     for (Index i = 0; i < 21; ++i) {
         const Vector gap = x.row(i) - x.row(5);
-        CHECK(values(i, 5) == Approx((1 + 2 * near(gap[0], 0.3)) / 3 * (1 + 4 * near(gap[2], 0.4)) / 5 *
-                                     (1 + 0.5 * near(gap[1], 0.7) + (gap[1] == 0 ? 1.5 : 0)) / 3));
+        CHECK(values(i, 5) == Approx((1 + 2 * near(gap[0])) / 3 * (1 + 4 * near(gap[2])) / 5 *
+                                     (1 + 0.5 * near(gap[1]) + (gap[1] == 0 ? 1.5 : 0)) / 3));
     }
     check_criterion(posterior, sonde::Estimate::mean_and_scale, false);
     check_slopes(posterior, true);

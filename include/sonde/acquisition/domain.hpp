@@ -46,6 +46,12 @@ struct Domain {
         return axes;
     }
 
+    // Whether some parameter has enough values to refine.
+    [[nodiscard]] bool has_fine_axis() const {
+        const std::vector<Index> axes = ordered_axes();
+        return std::any_of(axes.begin(), axes.end(), [&](Index d) { return !coarse(d); });
+    }
+
     // The part within `radius` of `centre` along each ordered axis, or within one step if that is more.
     [[nodiscard]] Domain around(const Vector& centre, double radius) const {
         Domain part = *this;

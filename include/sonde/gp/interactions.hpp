@@ -5,7 +5,7 @@
 
 namespace sonde::detail {
 
-// Π (1 + s_d c(Δ_d / ℓ_d) + r_d [Δ_d = 0]) / (1 + s_d + r_d), with c(x) = 1 / (1 + x²/4)².
+// Π (1 + s_d c(Δ_d / ℓ) + r_d [Δ_d = 0]) / (1 + s_d + r_d), with c(x) = 1 / (1 + x²/4)².
 //
 // Small weights make it nearly a sum over the inputs, and large ones make everything depend on everything. `smooth`
 // weighs what neighbouring values share, and `rugged` what each level has alone, as when a tile of 32 is quick and one
@@ -15,16 +15,16 @@ public:
     struct Axis {
         Hyperparameter smooth{.name = "smooth"};
         Hyperparameter rugged{.name = "rugged"};
-        Hyperparameter length_scale{.name = "length_scale"};
     };
     std::vector<Axis> axes;
+    double length_scale = 1;
 
     void adapt(const Extent&) {}
 
     Hyperparameters hyperparameters() {
         Hyperparameters all;
         for (Axis& axis : axes)
-            for (Hyperparameter* one : {&axis.smooth, &axis.rugged, &axis.length_scale})
+            for (Hyperparameter* one : {&axis.smooth, &axis.rugged})
                 if (!one->fixed) all.push_back(one);
         return all;
     }
@@ -84,20 +84,18 @@ public:
         const double total = sum.sum();
         for (Index d = 0; d < x.cols(); ++d) {
             const Factor factor = factor_of(d);
-            Pack smooth = 0, rugged = 0, length = 0;
+            Pack smooth = 0, rugged = 0;
             for (Index j = 0; j < x.rows(); ++j) {
                 for (Index i = first_row(x, x, j); i < x.rows(); i += Pack::size) {
                     const Parts parts = factor(Pack::load(&x(i, d)) - x(j, d));
-                    const Pack others = Pack::load(&weighted(i, j)) / parts.value, share = others * parts.smooth;
-                    smooth = smooth + share;
+                    const Pack others = Pack::load(&weighted(i, j)) / parts.value;
+                    smooth = multiply_add(others, parts.smooth, smooth);
                     rugged = multiply_add(others, parts.rugged, rugged);
-                    length = multiply_add(share, Pack(1) - parts.root, length);
                 }
             }
             const Axis& axis = axes[static_cast<std::size_t>(d)];
             if (!axis.smooth.fixed) *out++ = smooth.sum() - total * factor.smooth.first();
             if (!axis.rugged.fixed) *out++ = rugged.sum() - total * factor.rugged.first();
-            if (!axis.length_scale.fixed) *out++ = 4 * length.sum();
         }
     }
 
@@ -118,8 +116,8 @@ private:
 
     [[nodiscard]] Factor factor_of(Index d) const {
         const Axis& axis = axes[static_cast<std::size_t>(d)];
-        const double share = 1 / (1 + axis.smooth.value + axis.rugged.value), length = axis.length_scale.value;
-        return {share, share * axis.smooth.value, share * axis.rugged.value, 0.25 / (length * length)};
+        const double share = 1 / (1 + axis.smooth.value + axis.rugged.value);
+        return {share, share * axis.smooth.value, share * axis.rugged.value, 0.25 / (length_scale * length_scale)};
     }
 };
 

@@ -57,27 +57,21 @@ inline Interactions interactions_of(const Domain& domain, const Tuning& tuning) 
                 .spread = tuning.weight_spread,
                 .fixed = all_axes == 0};
     };
-    Interactions kernel;
+    Interactions kernel{.axes = {}, .length_scale = tuning.axis_length_scale};
     for (Index d = 0; d < domain.dimension(); ++d) {
-        const bool coarse = domain.coarse(d), label = domain.unordered(d) || (coarse && domain.steps(d)->count() <= 2);
+        const bool label = !domain.coarse(d) || domain.unordered(d) || domain.steps(d)->count() == 2;
         kernel.axes.push_back(
-            {.smooth = weight(label ? 0 : tuning.smooth_weight),
-             .rugged = weight(label    ? tuning.label_weight
-                              : coarse ? tuning.rugged_weight
-                                       : 0),
-             .length_scale = {.name = "length_scale", .value = tuning.axis_length_scale, .fixed = coarse || label}});
+            {weight(label ? 0 : tuning.smooth_weight), weight(label ? tuning.label_weight : tuning.rugged_weight)});
     }
     return kernel;
 }
 
-// Detail, each parameter's own effect, and an overall bowl: the fit weighs them. The detail goes by interactions
-// where there are labels or coarse levels. Elsewhere distances do as well in less time, and under noise better.
+// Detail, each parameter's own effect, and an overall bowl: the fit weighs them. The detail goes by interactions where
+// all are labels or coarse levels. Along a fine axis, and under noise, distances do better.
 inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy) {
     const Extent extent = extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning);
     const double spread = noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread;
-    bool levels = false;
-    for (Index d = 0; d < domain.dimension(); ++d) levels = levels || domain.coarse(d) || domain.unordered(d);
-    if (levels && !noisy && tuning.smooth_weight > 0)
+    if (!domain.has_fine_axis() && !noisy && tuning.smooth_weight > 0)
         return with_trend(interactions_of(domain, tuning) + Additive{}, extent, spread);
     Matern52 detail;
     detail.variance.fix(1);

@@ -45,7 +45,7 @@ struct Tuning {
     double noisy_nugget = 0.1;
     double noisy_nugget_spread = 2;
 
-    // Where some parameters are labels or coarse: the weights of their interactions, for all the axes together. Smaller
+    // Where all parameters are labels or coarse: the weights of their interactions, for all the axes together. Smaller
     // ones trust a sum of separate effects for longer.
     double smooth_weight = 8;
     double rugged_weight = 0.4;  // of what each level of an ordered parameter has alone

@@ -8,12 +8,6 @@
 
 namespace sonde::detail {
 
-// Whether some parameter has enough values to refine. Among a few, the neighbour of a good one is often bad.
-inline bool has_fine_axis(const Domain& domain) {
-    const std::vector<Index> axes = domain.ordered_axes();
-    return std::any_of(axes.begin(), axes.end(), [&](Index d) { return !domain.coarse(d); });
-}
-
 // `beliefs` are over the frame's coordinates, and `domain` and the choice over the chart's. Labels stay as they are.
 inline std::optional<Choice> local_step(const Beliefs& beliefs, const Frame& frame, Domain domain, const Tuning& tuning,
                                         Random& random) {

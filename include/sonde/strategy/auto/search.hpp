@@ -119,7 +119,7 @@ private:
         for (std::size_t k = 1; k < model.noises().size(); ++k)
             if (model.noises()[k].certain() && std::sqrt(surrogates()[k].nugget()) > tuning.flank_noise)
                 return std::nullopt;
-        return has_fine_axis(domain) ? std::optional(Note::Step::local) : std::nullopt;
+        return domain.has_fine_axis() ? std::optional(Note::Step::local) : std::nullopt;
     }
 
     std::optional<Vector> design() {
