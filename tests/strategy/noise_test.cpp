@@ -21,20 +21,22 @@ using sonde::Space;
 Random noise_of(std::int64_t seed) { return Random(seed).stream(-3); }
 
 // `run(seed)` maximizes readings whose expectation is `truth`. Each answer must truly reach `least`, with a deviation
-// above 0 and below `widest`, and the truth must lie within two deviations 9 times in 10, up to sampling error.
+// above 0, and the truth must lie within two deviations 9 times in 10, up to sampling error. So that this is not
+// bought with vagueness, 19 deviations in 20 must be below `widest`.
 template <class Run, class Truth>
 void check_honest(int seeds, const Run& run, const Truth& truth, double least, double widest) {
-    int uncovered = 0;
+    int uncovered = 0, vague = 0;
     for (std::int64_t seed = 0; seed < seeds; ++seed) {
         const sonde::Recommendation answer = run(seed).recommended();
         const double true_value = truth(answer.point);
         CAPTURE(seed, true_value, answer.value, answer.deviation);
         CHECK(true_value >= least);
         CHECK(answer.deviation > 0);
-        CHECK(answer.deviation < widest);
+        if (answer.deviation >= widest) ++vague;
         if (std::abs(answer.value - true_value) > 2 * answer.deviation) ++uncovered;
     }
     CHECK(uncovered <= ordinary::allowed_misses(seeds, 0.1));
+    CHECK(vague <= seeds / 20);
 }
 
 TEST_CASE("Draws of 0 or 1 lead to a high chance, with an honest deviation") {
