@@ -205,7 +205,7 @@ private:
             known.refuse_conflict(result, history_);
         } catch (const UsageError&) {
             const auto same = [&](const Trial& one) { return one.added && one.counts() && one.point == result.point; };
-            const std::int64_t id = std::ranges::find_if(history_.trials(), same)->id;
+            const std::int64_t id = std::find_if(history_.trials().begin(), history_.trials().end(), same)->id;
             table_.refuse_row(row,
                               {"trial ", id, " has these settings, and another result. To correct it, type ", id,
                                " under \"trial\". To enter second readings, set options.noise to Noise::present()"});
@@ -218,7 +218,9 @@ private:
         std::vector<std::pair<const Table::Row*, Trial>> news;
         for (const Table::Row* row : rows) {
             const std::optional<Outcome> outcome = table_.outcome(*row);
-            if (!outcome && !std::ranges::all_of(table_.readings(*row), &std::string::empty))
+            const auto readings = table_.readings(*row);
+            if (!outcome &&
+                !std::all_of(readings.begin(), readings.end(), [](const std::string& cell) { return cell.empty(); }))
                 unfinished_row_ = row->number;
             if (!outcome) continue;
             const Point point = table_.point(*row, table_.settings(*row));

@@ -131,7 +131,9 @@ private:
 
     // Where Sonde writes a file, a name that another column has gets underscores, and a parameter's the most.
     [[nodiscard]] std::string heading_of(std::string name, const std::vector<std::string>& outcomes) const {
-        const auto is_outcome = [&](const std::string& one) { return std::ranges::count(outcomes, one) > 0; };
+        const auto is_outcome = [&](const std::string& one) {
+            return std::count(outcomes.begin(), outcomes.end(), one) > 0;
+        };
         const auto spare = [&](const std::string& one) {
             return unclaimed(one) && !space_.find(one) && !is_outcome(one);
         };

@@ -91,8 +91,9 @@ inline bool in_dropped_branch(const Point& point, std::int64_t i, const Space& s
     if (parent.empty()) return false;
     if (const std::optional<std::int64_t> now = space.find(parent)) {
         const Parameter& parameter = space[*now];
-        if (parameter.unordered() ? std::ranges::count(parameter.labels(), point.label(parent)) == 0
-                                  : point[parent] < parameter.low() || point[parent] > parameter.high()) {
+        if (parameter.unordered()
+                ? std::count(parameter.labels().begin(), parameter.labels().end(), point.label(parent)) == 0
+                : point[parent] < parameter.low() || point[parent] > parameter.high()) {
             return true;
         }
     }
@@ -120,7 +121,8 @@ inline Point carried_over(const Point& point, const Space& space, const std::vec
     for (const Setting& setting : dormant) {
         const std::optional<std::int64_t> now = space.find(setting.name);
         if (now && space[*now].unordered() != setting.label.has_value()) refuse_to_carry(setting.name, space);
-        if (now && std::ranges::count(named, setting.name, &Setting::name) == 0) named.push_back(setting);
+        const auto same = [&](const Setting& one) { return one.name == setting.name; };
+        if (now && std::none_of(named.begin(), named.end(), same)) named.push_back(setting);
     }
     Point made = named_point(named, space, {.other_labels = true, .former_values = true});
     const bool branch_is_back = made.in_bounds() && !point.in_bounds();

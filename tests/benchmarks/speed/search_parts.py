@@ -95,7 +95,7 @@ def tpe(options):
 
 
 def steps(options):
-    """One ask and tell against the number of observations, beside Optuna's GP. Draws docs/figures/speed.svg."""
+    """One ask and tell against the number of observations, beside Optuna's GP. Draws build/speed/steps.svg."""
     program = build("steps", [HERE / "steps.cpp"], NATIVE)
     # A run repeats exactly, so each step's least time is free of interruptions.
     repeats = [records_of(program, options.most) for _ in range(3)]
@@ -111,7 +111,7 @@ def steps(options):
         times = [trial["seconds"] for trial in trials[round(0.9 * peer["size"]) : round(1.1 * peer["size"])]]
         sonde, other = mean(times), peer["seconds"]
         row(peer["size"], duration(sonde), duration(max(times)), duration(other), ratio(other, sonde))
-    output_of(python, HERE / "plot.py", "steps.json", "optuna.json", ROOT / "docs" / "figures" / "speed.svg")
+    output_of(python, HERE / "plot.py", "steps.json", "optuna.json", "steps.svg")
 
 
 def long(options):
