@@ -30,10 +30,9 @@ configure() {
     cmake -S "$root" -B "$root/build/$1" "${@:2}" >&2
 }
 
-# run_tests NAME [CMAKE_OPTION...] builds the tests in build/NAME and runs them, but for those that match $skipped.
+# run_tests NAME [CMAKE_OPTION...] builds the tests in build/NAME and runs them.
 run_tests() {
     configure "$@" -DSONDE_TESTS=ON
     cmake --build "$root/build/$1" --parallel "$cores" --target tests
-    ctest --test-dir "$root/build/$1/tests" --parallel "$cores" --output-on-failure --no-tests=error --timeout 600 \
-        ${skipped:+--exclude-regex "$skipped"}
+    ctest --test-dir "$root/build/$1/tests" --parallel "$cores" --output-on-failure --no-tests=error --timeout 600
 }
