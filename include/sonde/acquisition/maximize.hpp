@@ -190,9 +190,9 @@ private:
     void wander(Choice& choice) {
         Vector reach = reach_;
         for (int round = 0, misses = 0; round < effort::wander_rounds && misses < effort::wander_misses; ++round) {
-            Candidates near(domain_, effort::wander_candidates);
-            near.add_near(choice.x, reach, effort::wander_candidates, random_);
-            if (move_to_best(near, choice)) continue;
+            Candidates around(domain_, effort::wander_candidates);
+            around.add_near(choice.x, reach, effort::wander_candidates, random_);
+            if (move_to_best(around, choice)) continue;
             reach *= 0.1;
             ++misses;
         }

@@ -108,9 +108,9 @@ private:
         Pack constant, smooth, rugged, steepness;
 
         SONDE_INLINE Parts operator()(Pack gap) const {
-            const Pack root = Pack(1) / multiply_add(gap * gap, steepness, 1), near = root * root * smooth;
+            const Pack root = Pack(1) / multiply_add(gap * gap, steepness, 1), alike = root * root * smooth;
             const Pack same = (Pack(1) - squared_gap(gap, true)) * rugged;
-            return {constant + near + same, near, same, root};
+            return {constant + alike + same, alike, same, root};
         }
     };
 

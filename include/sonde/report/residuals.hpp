@@ -30,9 +30,9 @@ inline std::string least_squares_fit(const Result& result, const Trial& best) {
     std::string rows;
     if (result.task.space.size() <= LeastSquares::parameter_limit) {
         for (const FittedParameter& one : result.least_squares().parameters) {
-            rows += element(
-                "tr", element("th", escaped(one.name, 40)) + element("td", number(one.value)) +
-                          element("td", one.determined() ? "± " + number(one.standard_error, 2) : "not determined"));
+            rows += element("tr", element("th", escaped(one.name, 40)) + element("td", number(one.value)) +
+                                      element("td", one.determined() ? "\xC2\xB1 " + number(one.standard_error, 2)
+                                                                     : "not determined"));
         }
     }
     return section("The fit",

@@ -104,18 +104,18 @@ inline Plot slice_plot(const Study& study, const Slice& slice, const Axis& value
         plot.line(slice.median, "blue", "model");
         plot.band(slice.low, slice.high, "blue", "95%");
     }
-    Spots far;
+    Spots distant;
     const auto where = [&](const Trial& trial) -> std::optional<Spot> {
         const Spot spot{trial.point[slice.axis], value_of(trial, study.objective), trial.id};
         if (!on_axis(trial, slice.axis) || (trial.done() && !values.holds(spot.y))) return std::nullopt;
         if (trial.feasible() && near_slice(study, trial, slice.axis)) return spot;
         if (trial.id % trial_stride(study.result) != 0) return std::nullopt;
         if (!trial.feasible()) return spot;
-        far.push_back(spot);
+        distant.push_back(spot);
         return std::nullopt;
     };
     mark_trials(plot, study.result.trials, where, "plain");
-    plot.marks(far, dot, "faint");
+    plot.marks(distant, dot, "faint");
     const Recommendation& leader = study.model.leader();
     plot.marks({{study.centre()[slice.axis], leader.value, leader.trial}}, star, "orange");
     return plot;
@@ -125,15 +125,15 @@ inline std::string slices(const Study& study) {
     std::vector<Slice> all;
     for (const std::int64_t axis : study.movable(9)) all.emplace_back(study, axis);
     const Axis values = slice_axis(study, all);
-    const bool small = all.size() == 3 || all.size() > 4;
+    const bool many = all.size() == 3 || all.size() > 4;
     std::string plots;
-    for (const Slice& slice : all) plots += figure(slice_plot(study, slice, values, small ? Size{300, 230} : Size{}));
+    for (const Slice& slice : all) plots += figure(slice_plot(study, slice, values, many ? Size{300, 230} : Size{}));
     return section("One parameter at a time" + of_objective(study),
                    "The model's prediction and its 95% interval, with the other parameters held at the " +
                        study.centre_name() +
                        " point (the star). Faint trials differ in those others, so they need not lie on the curve. "
                        "The scale fits the region near the star, so a steep curve leaves the frame.",
-                   plots, small ? "plots small" : "plots");
+                   plots, many ? "plots small" : "plots");
 }
 
 }  // namespace sonde::detail::report
