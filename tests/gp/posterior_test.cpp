@@ -17,7 +17,8 @@ Matrix by_columns(const std::vector<double>& numbers, Index columns = 1) {
 
 void check_against(const sklearn::Case& expected, const sonde::AnyKernel& kernel, const Vector& known_noise = {}) {
     Model model(kernel, sklearn::noise);
-    model.condition(by_columns(sklearn::x, 2), sklearn::y, known_noise);
+    const Eigen::MatrixXd x = by_columns(sklearn::x, 2);  // a user's type, which may be stored by rows
+    model.condition(x, sklearn::y, known_noise);
     const Matrix queries = by_columns(sklearn::queries, 2), covariance = by_columns(expected.covariance, 3);
     CHECK(matrices::gap(model.predict(queries).mean, by_columns(expected.mean)) < 1e-10);
     CHECK(matrices::gap(model.predict(queries).variance, covariance.diagonal()) < 1e-10);

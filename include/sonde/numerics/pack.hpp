@@ -6,12 +6,14 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <sonde/numerics/same_flags.hpp>
 
 namespace sonde {
 
 using Index = Eigen::Index;
 using Vector = Eigen::VectorXd;
-using Matrix = Eigen::MatrixXd;
+// Eigen::MatrixXd, but by columns even under EIGEN_DEFAULT_TO_ROW_MAJOR: the inner loops run down them.
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 namespace detail {
 
