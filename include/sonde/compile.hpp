@@ -6,4 +6,10 @@
 #endif
 #define SONDE_COMPILING
 
+#include <sonde/csv.hpp>
+#include <sonde/report.hpp>
 #include <sonde/sonde.hpp>
+
+#if __has_include(<nlohmann/json.hpp>) && !defined(SONDE_INLINE_JOURNAL)
+#include <sonde/journal.hpp>
+#endif

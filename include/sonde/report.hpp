@@ -3,3 +3,4 @@
 
 #include <sonde/report/csv.hpp>
 #include <sonde/report/page.hpp>
+#include <sonde/run/summary.hpp>

@@ -2,6 +2,7 @@
 #include <clocale>
 #include <locale>
 #include <sonde/journal.hpp>
+#include <sonde/journal/reader.hpp>
 
 #include "support/refusal.hpp"
 #include "support/runs.hpp"

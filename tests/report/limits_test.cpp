@@ -1,3 +1,5 @@
+#include <sonde/report/slices.hpp>
+
 #include "support/catch.hpp"
 #include "support/reports.hpp"
 

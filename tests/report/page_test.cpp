@@ -1,6 +1,7 @@
 #include <clocale>
 #include <locale>
 #include <sonde/journal.hpp>
+#include <sonde/report/text.hpp>
 
 #include "support/refusal.hpp"
 #include "support/reports.hpp"

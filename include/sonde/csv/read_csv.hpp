@@ -1,14 +1,30 @@
 // Old results from a spreadsheet.
 #pragma once
 
-#include <sonde/csv/trial_table.hpp>
+#include <sonde/csv/columns.hpp>
 #include <sonde/run/options.hpp>
 
 namespace sonde {
 
 // For options.earlier_results: each row that has a result, as it was run. It reads the whole file, or throws
 // UsageError.
-inline std::vector<EarlierResult> read_csv(const std::string& path, const Space& space, const Columns& columns = {}) {
+SONDE_ENTRY std::vector<EarlierResult> read_csv(const std::string& path, const Space& space,
+                                                const Columns& columns = {});
+
+// The same, with the heading of the one objective's column.
+std::vector<EarlierResult> read_csv(const std::string& path, const Space& space,
+                                    const std::convertible_to<std::string_view> auto& value_column) {
+    return read_csv(path, space, Columns{.values = {std::string(value_column)}});
+}
+
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES
+#include <sonde/csv/trial_table.hpp>
+
+namespace sonde {
+
+std::vector<EarlierResult> read_csv(const std::string& path, const Space& space, const Columns& columns) {
     detail::TrialTable table(path, space, columns);
     std::vector<EarlierResult> results;
     for (const detail::Table::Row& row : table.rows()) {
@@ -18,10 +34,5 @@ inline std::vector<EarlierResult> read_csv(const std::string& path, const Space&
     return results;
 }
 
-// The same, with the heading of the one objective's column.
-std::vector<EarlierResult> read_csv(const std::string& path, const Space& space,
-                                    const std::convertible_to<std::string_view> auto& value_column) {
-    return read_csv(path, space, Columns{.values = {std::string(value_column)}});
-}
-
 }  // namespace sonde
+#endif

@@ -1,10 +1,8 @@
 // The round trip: pending trials go out as a sheet, and come back with their results typed in.
 #pragma once
 
-#include <filesystem>
-#include <sonde/csv/trial_table.hpp>
+#include <sonde/csv/columns.hpp>
 #include <sonde/run/optimizer.hpp>
-#include <sonde/trial/readings.hpp>
 
 namespace sonde {
 
@@ -18,6 +16,20 @@ struct SheetChanges {
     std::vector<std::int64_t> outdated{};   // mended since as the row doesn't show, and left so
 };
 
+// Enters what the sheet says that the run doesn't hold yet. It reads the whole sheet, or throws UsageError.
+SONDE_ENTRY SheetChanges read_sheet(Optimizer& optimizer, const std::string& path, const Columns& columns = {});
+
+// One row for each pending trial, with empty cells for its outcome. It replaces only a sheet that has been read.
+SONDE_ENTRY void write_sheet(const Optimizer& optimizer, const std::string& path, const Columns& columns = {});
+
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES
+#include <filesystem>
+#include <sonde/csv/trial_table.hpp>
+#include <sonde/trial/readings.hpp>
+
+namespace sonde {
 namespace detail {
 
 // A spreadsheet would save "true" in its user's language, and leaves "yes" alone.
@@ -247,13 +259,11 @@ private:
 
 }  // namespace detail
 
-// Enters what the sheet says that the run doesn't hold yet. It reads the whole sheet, or throws UsageError.
-inline SheetChanges read_sheet(Optimizer& optimizer, const std::string& path, const Columns& columns = {}) {
+SheetChanges read_sheet(Optimizer& optimizer, const std::string& path, const Columns& columns) {
     return detail::SheetReader(optimizer, path, columns).enter_into(optimizer);
 }
 
-// One row for each pending trial, with empty cells for its outcome. It replaces only a sheet that has been read.
-inline void write_sheet(const Optimizer& optimizer, const std::string& path, const Columns& columns = {}) {
+void write_sheet(const Optimizer& optimizer, const std::string& path, const Columns& columns) {
     using namespace detail;
     const Space& space = SheetReader::space_of(optimizer);
     if (space.huge()) refuse({"the space has ", space.size(), " parameters: a sheet serves ", Space::dense_limit});
@@ -289,3 +299,4 @@ inline void write_sheet(const Optimizer& optimizer, const std::string& path, con
 }
 
 }  // namespace sonde
+#endif

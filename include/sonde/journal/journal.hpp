@@ -1,6 +1,32 @@
 // A run's events in a JSON Lines file, from which the same program resumes.
 #pragma once
 
+#include <sonde/run/event_log.hpp>
+
+// CMake defines this where sonde::compiled can't find nlohmann/json, which a program that links it may still have.
+#ifdef SONDE_INLINE_JOURNAL
+#define SONDE_JOURNAL_ENTRY inline
+#else
+#define SONDE_JOURNAL_ENTRY SONDE_ENTRY
+#endif
+
+namespace sonde {
+
+// For options.journal. The file is made if it is missing, and is locked for as long as the optimizer lives.
+struct Journal {
+    std::string path{};
+    bool wait = false;   // for another run that has the file, and not be refused
+    bool adapt = false;  // to a space that has changed, and not be refused
+
+    SONDE_JOURNAL_ENTRY std::unique_ptr<EventLog> operator()(const Task& task) const;
+};
+
+// Every trial in the file, pending ones too. It takes no lock and changes nothing, so the run may be going on.
+SONDE_JOURNAL_ENTRY Result load_journal(const std::string& path);
+
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES || defined(SONDE_INLINE_JOURNAL)
 #include <sonde/journal/adopt.hpp>
 #include <sonde/journal/file.hpp>
 
@@ -85,20 +111,12 @@ inline void require_utf8(const Space& space) {
 
 }  // namespace detail
 
-// For options.journal. The file is made if it is missing, and is locked for as long as the optimizer lives.
-struct Journal {
-    std::string path{};
-    bool wait = false;   // for another run that has the file, and not be refused
-    bool adapt = false;  // to a space that has changed, and not be refused
+std::unique_ptr<EventLog> Journal::operator()(const Task& task) const {
+    detail::require_utf8(task.space);
+    return std::make_unique<detail::JournalLog>(path, wait, adapt, task);
+}
 
-    std::unique_ptr<EventLog> operator()(const Task& task) const {
-        detail::require_utf8(task.space);
-        return std::make_unique<detail::JournalLog>(path, wait, adapt, task);
-    }
-};
-
-// Every trial in the file, pending ones too. It takes no lock and changes nothing, so the run may be going on.
-inline Result load_journal(const std::string& path) {
+Result load_journal(const std::string& path) {
     const detail::JournalFile file(path, O_RDONLY);
     const detail::JournalReader reader(path, file.read_all());
     if (!reader.task) file.refuse("is empty");
@@ -106,3 +124,4 @@ inline Result load_journal(const std::string& path) {
 }
 
 }  // namespace sonde
+#endif

@@ -1,6 +1,17 @@
 // One row a trial, for pandas and spreadsheets (RFC 4180).
 #pragma once
 
+#include <sonde/run/result.hpp>
+
+namespace sonde {
+
+// `parameters` names those to list. By default they all are but, of a large box, only those that mattered.
+SONDE_ENTRY void write_csv(const Result& result, const std::string& path,
+                           const std::vector<std::string>& parameters = {});
+
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES
 #include <set>
 #include <sonde/csv/cells.hpp>
 #include <sonde/csv/file.hpp>
@@ -30,8 +41,7 @@ inline std::string csv(const Result& result, const std::vector<std::int64_t>& pa
 
 }  // namespace detail::report
 
-// `parameters` names those to list. By default they all are but, of a large box, only those that mattered.
-inline void write_csv(const Result& result, const std::string& path, const std::vector<std::string>& parameters = {}) {
+void write_csv(const Result& result, const std::string& path, const std::vector<std::string>& parameters) {
     const Space& space = result.task.space;
     std::vector<std::int64_t> listed;
     for (const std::string& name : parameters) listed.push_back(space.index(name));
@@ -44,3 +54,4 @@ inline void write_csv(const Result& result, const std::string& path, const std::
 }
 
 }  // namespace sonde
+#endif

@@ -1,6 +1,16 @@
 // The report: every section that applies to a run, in one HTML file that needs nothing else.
 #pragma once
 
+#include <sonde/run/result.hpp>
+
+namespace sonde {
+
+// Replaces the file at `path`.
+SONDE_ENTRY void write_report(const Result& result, const std::string& path, const std::string& title = "Sonde report");
+
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES
 #include <sonde/csv/file.hpp>
 #include <sonde/report/embeddings.hpp>
 #include <sonde/report/front.hpp>
@@ -75,9 +85,9 @@ inline std::string page(const Result& result, const std::string& title) {
 
 }  // namespace detail::report
 
-// Replaces the file at `path`.
-inline void write_report(const Result& result, const std::string& path, const std::string& title = "Sonde report") {
+void write_report(const Result& result, const std::string& path, const std::string& title) {
     detail::write_file(path, detail::report::page(result, title));
 }
 
 }  // namespace sonde
+#endif

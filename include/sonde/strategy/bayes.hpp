@@ -1,10 +1,9 @@
 // Textbook Bayesian optimization: one exact Gaussian process over the whole space, and one acquisition.
 #pragma once
 
-#include <sonde/model/surrogates.hpp>
-#include <sonde/numerics/entry.hpp>
-#include <sonde/strategy/design.hpp>
-#include <sonde/strategy/global.hpp>
+#include <sonde/acquisition/acquisitions.hpp>
+#include <sonde/gp/any_kernel.hpp>
+#include <sonde/gp/stationary.hpp>
 #include <sonde/strategy/strategy.hpp>
 
 namespace sonde {
@@ -19,6 +18,14 @@ struct Bayes {
     [[nodiscard]] SONDE_ENTRY Search start(const Task& task) const;
 };
 
+}  // namespace sonde
+
+#if SONDE_DEFINES_ENTRIES
+#include <sonde/model/surrogates.hpp>
+#include <sonde/strategy/design.hpp>
+#include <sonde/strategy/global.hpp>
+
+namespace sonde {
 namespace detail {
 
 inline void require_one_objective(const Task& task, const std::string& strategy) {
@@ -91,7 +98,6 @@ private:
 
 }  // namespace detail
 
-#if SONDE_DEFINES_ENTRIES
 Search Bayes::start(const Task& task) const {
     detail::require_one_objective(task, "Bayes");
     if (task.space.size() > dimension_limit)
@@ -102,6 +108,6 @@ Search Bayes::start(const Task& task) const {
         std::make_shared<detail::BayesSearch>(*this, task, *chart, detail::View{chart.get(), {}}, Random(task.seed));
     return [chart, search](const History& history) { return (*search)(history); };
 }
-#endif
 
 }  // namespace sonde
+#endif

@@ -26,6 +26,7 @@ struct Rembo {
     [[nodiscard]] SONDE_ENTRY Search start(const Task& task) const;
 };
 
+#if SONDE_DEFINES_ENTRIES
 namespace detail {
 
 // The unit cube stands for y in [-√d, √d]^d.
@@ -130,7 +131,6 @@ private:
 
 }  // namespace detail
 
-#if SONDE_DEFINES_ENTRIES
 Search Rembo::start(const Task& task) const {
     detail::require_one_objective(task, "Rembo");
     if (embeddings < 1 || embeddings > embedding_limit)
