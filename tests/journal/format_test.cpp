@@ -149,6 +149,42 @@ TEST_CASE("A journal cut at any byte keeps every whole line, and the run goes on
     }
 }
 
+TEST_CASE("Zeros in what was not yet synced end a journal, and every synced line is kept") {
+    const ScratchFile file(journal_fixture());
+    std::string synced, asked;
+    {
+        sonde::Optimizer optimizer = fixture_optimizer(file);
+        optimizer.fail(4);
+        synced = file.read();
+        optimizer.ask(3);
+        asked = file.read();
+        optimizer.fail(7);
+    }
+    // The power is cut after the asks, or during the sync of the next result.
+    for (const std::string& whole : {asked, file.read()}) {
+        for (std::size_t first = synced.size(); first < whole.size(); first += 7) {
+            for (const std::size_t count : {1U, 40U, 200U}) {
+                CAPTURE(first, count);
+                const std::string damaged = std::string(whole).replace(first, count, count, '\0');
+                const sonde::detail::JournalReader reader("cut", damaged);
+                REQUIRE(reader.whole_size == whole.rfind('\n', first));
+            }
+        }
+    }
+
+    file.write(std::string(asked).replace(synced.size() + 20, 30, 30, '\0'));
+    CHECK(fixture_optimizer(file).ask().value().id == 5);
+    CHECK(file.read() == asked.substr(0, asked.find('\n', synced.size()) + 1));
+
+    // A write follows a result only once that is synced, so these zeros have another cause.
+    for (const std::size_t first : {synced.rfind("\"ask\""), synced.rfind("\"status\"")}) {
+        const std::string damaged = std::string(asked).replace(first, 9, 9, '\0');
+        file.write(damaged);
+        check_refused<sonde::JournalError>([&] { return fixture_optimizer(file); }, {"zero byte"});
+        CHECK(file.read() == damaged);
+    }
+}
+
 TEST_CASE("Damage is refused with its line number, and the file is left as it is") {
     const auto refused = [](const std::string& from, const std::string& to, std::initializer_list<std::string> parts) {
         const std::string damaged = with_replaced(journal_fixture(), from, to);

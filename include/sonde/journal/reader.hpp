@@ -1,4 +1,4 @@
-// Reads the text of a journal: forgives what an editor or a kill does to it, and refuses any other damage.
+// Reads the text of a journal: forgives what an editor, a kill or a power cut does to it, and refuses any other damage.
 #pragma once
 
 #include <sonde/journal/event.hpp>
@@ -10,22 +10,14 @@ namespace sonde::detail {
 class JournalReader {
 public:
     JournalReader(const std::string& path, std::string_view text) {
-        // A power cut can leave zeros where the last write should be.
-        constexpr std::string_view blank(" \t\r\n\0", 5);
-        text = text.substr(0, text.find_last_not_of(blank) + 1);
-        std::size_t start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-        for (std::int64_t number = 1; start < text.size(); ++number) {
-            const std::size_t end = (std::min)(text.find('\n', start), text.size());
-            const std::string_view line = text.substr(start, end - start);
-            start = end + 1;
-            if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
-            try {
-                if (!read_line(line, number, end == text.size())) return;
-            } catch (const std::exception& error) {
-                refuse_line(path, number, error.what());
-            }
-            whole_size = end;
-        }
+        // A power cut can leave zeros anywhere in what was not yet synced. The journal then ends at the first.
+        text = without_blank_end(text);
+        const std::string_view readable = without_blank_end(text.substr(0, text.find('\0')));
+        read_lines(path, readable);
+        if (readable.size() == text.size() || (task && !shows_a_sync(text.substr(whole_size)))) return;
+        refuse_line(path, 1 + std::count(text.data(), text.data() + text.find('\0'), '\n'),
+                    task ? "it has a zero byte, and results that may have been saved follow it"
+                         : "it has a zero byte: a journal is UTF-8 text");
     }
 
     [[noreturn]] static void refuse_line(const std::string& path, std::int64_t number, const std::string& cause) {
@@ -62,6 +54,44 @@ public:
     std::size_t whole_size = 0;  // up to the end of the last whole line, without its line break
 
 private:
+    static std::string_view without_blank_end(std::string_view text) {
+        return text.substr(0, text.find_last_not_of(std::string_view(" \t\r\n\0", 5)) + 1);
+    }
+
+    // A result is synced before the next write begins. So if anything follows one, no power cut made the zeros here.
+    static bool shows_a_sync(std::string_view tail) {
+        constexpr std::string_view opening = "{\"event\"", line_ends("\n\0", 2);
+        bool result = false;
+        for (std::size_t start = 0, end = 0; start < tail.size(); start = end + 1) {
+            end = (std::min)(tail.find_first_of(line_ends, start), tail.size());
+            const std::string_view piece = tail.substr(start, end - start);
+            if (result && (tail[start - 1] == '\n' || piece.starts_with(opening))) return true;
+            if (piece.starts_with(opening) && !unsynced_kind(piece.substr(opening.size()))) result = true;
+        }
+        return false;
+    }
+
+    // Of a line from its first colon on, which may be cut short.
+    static bool unsynced_kind(std::string_view rest) { return agree(rest, ":\"ask\"") || agree(rest, ":\"version\""); }
+
+    static bool agree(std::string_view a, std::string_view b) { return a.starts_with(b) || b.starts_with(a); }
+
+    void read_lines(const std::string& path, std::string_view text) {
+        std::size_t start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        for (std::int64_t number = 1; start < text.size(); ++number) {
+            const std::size_t end = (std::min)(text.find('\n', start), text.size());
+            const std::string_view line = text.substr(start, end - start);
+            start = end + 1;
+            if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+            try {
+                if (!read_line(line, number, end == text.size())) return;
+            } catch (const std::exception& error) {
+                refuse_line(path, number, error.what());
+            }
+            whole_size = end;
+        }
+    }
+
     void remember_dormant(const Trial& before, const Point& now) {
         const auto placed = [&](const Setting& one) { return now.space().find(one.name) && now.active(one.name); };
         if (now.space().huge()) return;
@@ -75,9 +105,6 @@ private:
 
     // False if it is the last, and was cut short.
     bool read_line(std::string_view line, std::int64_t number, bool last) {
-        // The parser would take a zero for the end, and pass over whatever follows.
-        if (line.find('\0') != std::string_view::npos)
-            throw std::runtime_error("it has a zero byte: a journal is UTF-8 text");
         Json json;
         try {
             json = Json::parse(line);
@@ -110,8 +137,7 @@ private:
 
     // Anything else is some other file, which must not be overwritten.
     static bool starts_like_a_header(std::string_view line) {
-        const std::string opening = "{\"format\":" + in_quotes(journal_format);
-        return line.starts_with(opening) || opening.starts_with(line);
+        return agree(line, "{\"format\":" + in_quotes(journal_format));
     }
 
     std::map<std::int64_t, std::vector<Setting>> dormant_;  // by id
