@@ -1,6 +1,7 @@
 # Every FOLDER/TOPIC_test.cpp joins one Catch2 program. The folders mirror those of include/sonde, except that run/ is
 # tested in loop/, because tests/run is the script.
 set(SONDE_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as a list")
+set(SONDE_TEST_FILES "." CACHE STRING "A regular expression for the test files to build, of those in the folders")
 
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
@@ -33,6 +34,7 @@ endforeach()
 
 list(TRANSFORM SONDE_TEST_FOLDERS APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources INCLUDE REGEX "${SONDE_TEST_FILES}")
 if(NOT sources)
     return()
 endif()

@@ -1,4 +1,4 @@
-// Sonde with its journal, which needs nlohmann/json and POSIX.
+// Sonde with its journal, which needs nlohmann/json.
 #pragma once
 
 #include <sonde/journal/journal.hpp>

@@ -1,5 +1,6 @@
 // Mends and changes of space in a journal. Release 0.1.0 wrote the fixture here, and it never changes.
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <sonde/journal.hpp>

@@ -1,10 +1,11 @@
 // Real kills and real failed writes, in child processes.
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #include <sonde/journal.hpp>
 #include <sonde/run/isolated.hpp>
 
-#include "support/catch.hpp"
+#include "support/refusal.hpp"
 #include "support/runs.hpp"
 #include "support/scratch_file.hpp"
 
@@ -109,4 +110,30 @@ TEST_CASE("When the disk fills, the error from optimize() holds every evaluation
     };
     CHECK(sonde::isolated(scenario)(sonde::Trial{}).value == 5);
     CHECK(sonde::load_journal(file.path).best().value == 4);
+}
+
+TEST_CASE("A closed journal is free, though a child process that was forked meanwhile still runs") {
+    const ScratchFile file;
+    const auto open = [&] {
+        return sonde::Optimizer(unit_square(), sonde::minimize, {.journal = sonde::Journal{file.path}});
+    };
+    std::optional<sonde::Optimizer> first = open();
+    std::array<int, 2> ends{};
+    REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
+    char byte = 0;
+    const auto unrelated = [&](const sonde::Point&) {
+        return write(ends[1], &byte, 1) + read(ends[1], &byte, 1) == 2 ? 0 : 1;
+    };
+    std::thread trial([&] { sonde::isolated(unrelated)(sonde::Trial{}); });
+    char started = 0;
+    CHECK(read(ends[0], &started, 1) == 1);
+    first.reset();
+    CHECK_NOTHROW(first = open());
+    CHECK(write(ends[0], &started, 1) == 1);
+    trial.join();
+    for (const int end : ends) close(end);
+
+    // Nor does a child that destroys its copy of an optimizer release the parent's lock.
+    sonde::isolated([&](const sonde::Point&) { return first.reset(), 0; })(sonde::Trial{});
+    check_refused<sonde::JournalError>(open, {"in use"});
 }

@@ -140,7 +140,12 @@ TEST_CASE("A path that can't hold a journal is refused") {
     const ScratchFile file;
     check_refused<sonde::JournalError>([&] { return open(file.path + "/run.jsonl"); }, {file.path, "can't be opened"});
     check_refused<sonde::JournalError>([&] { return sonde::load_journal(file.path); }, {"empty"});
-    check_refused<sonde::JournalError>([&] { return sonde::load_journal("."); }, {"not a regular file"});
+#ifdef _WIN32
+    const std::string no_file = "NUL";
+#else
+    const std::string no_file = ".";
+#endif
+    check_refused<sonde::JournalError>([&] { return sonde::load_journal(no_file); }, {"not a regular file"});
     check_refused([&] { return open(file.path, {sonde::categorical("city", {"K\xF6ln"})}); }, {"\"city\"", "UTF-8"});
     for (const std::string other : {"notes", "{\"a\": 1}\n", "{\"a\": [1,", "x,y\n1,2\n"}) {
         file.write(other);

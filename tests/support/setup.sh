@@ -2,7 +2,7 @@
 # What tests/run, examples/run and .ci/run share: installing packages and configuring a build.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-cores=$(getconf _NPROCESSORS_ONLN)
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # Installs those of the packages that are missing. Without apt it does nothing, and CMake fetches what it can.
 install_packages() {

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <sonde/platform/path.hpp>
 #include <sonde/space/parameter.hpp>
 #include <system_error>
 
@@ -11,7 +12,7 @@ namespace sonde::detail {
 
 inline std::string read_file(const std::string& path) {
     constexpr std::size_t limit = std::size_t{256} << 20U;
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(open_stream(path, Access::read), std::fclose);
     std::string text, buffer(std::size_t{1} << 16U, '\0');
     while (file && text.size() <= limit) {
         const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get());
@@ -25,7 +26,7 @@ inline std::string read_file(const std::string& path) {
 }
 
 inline void write_file(const std::string& path, const std::string& text) {
-    std::FILE* const file = std::fopen(path.c_str(), "wb");
+    std::FILE* const file = open_stream(path, Access::write);
     if (file == nullptr)
         throw UsageError("the file " + in_quotes(path) +
                          " can't be written: " + std::generic_category().message(errno));

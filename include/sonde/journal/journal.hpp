@@ -35,8 +35,7 @@ namespace detail {
 
 class JournalLog final : public EventLog {
 public:
-    JournalLog(const std::string& path, bool wait, bool adapt, const Task& task) : file_(path, O_RDWR | O_CREAT) {
-        file_.lock(wait);
+    JournalLog(const std::string& path, bool wait, bool adapt, const Task& task) : file_(path, Access::write, wait) {
         const std::string text = file_.read_all();
         JournalReader reader(path, text);
         const std::string change = reader.task ? adopt(reader, path, task, adapt) : "";
@@ -117,7 +116,7 @@ std::unique_ptr<EventLog> Journal::operator()(const Task& task) const {
 }
 
 Result load_journal(const std::string& path) {
-    const detail::JournalFile file(path, O_RDONLY);
+    const detail::JournalFile file(path, detail::Access::read);
     const detail::JournalReader reader(path, file.read_all());
     if (!reader.task) file.refuse("is empty");
     return {.task = *reader.task, .trials = reader.history.trials(), .stop_reason = StopReason::unknown};

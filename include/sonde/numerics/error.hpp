@@ -13,6 +13,8 @@
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "Sonde must see NaN and infinity to tell a failed trial: add -fno-finite-math-only after -ffast-math."
+#elif defined(_M_FP_FAST)
+#error "Sonde must see NaN and infinity to tell a failed trial: use /fp:precise in place of /fp:fast."
 #endif
 
 namespace sonde {

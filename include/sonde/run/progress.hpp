@@ -2,14 +2,9 @@
 #pragma once
 
 #include <cstdio>
+#include <sonde/platform/terminal.hpp>
 #include <sonde/run/stopping.hpp>
 #include <sonde/run/summary.hpp>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace sonde::detail {
 
@@ -26,7 +21,7 @@ public:
         : directions_(directions.each),
           budget_(options.budget),
           time_limit_(options.time_limit),
-          terminal_(isatty(2) != 0),
+          terminal_(stderr_is_terminal()),
           enabled_(options.progress == Progress::always || (options.progress == Progress::on_terminal && terminal_)) {}
 
     // A trial that was there before this program began: it says nothing of the pace.
