@@ -12,9 +12,35 @@ public:
     virtual ~Predictor() = default;
 
     virtual void predict(const Matrix& inputs, double* means, double* variances) const = 0;
-    virtual void predict(const Vector& input, SlopedPrediction& out) const = 0;
-    // One joint sample at the first `count` inputs.
-    [[nodiscard]] virtual Matrix draw(const Matrix& inputs, Index count, Random& random) const = 0;
+
+    // By default, the slopes are forward differences.
+    virtual void predict(const Vector& input, SlopedPrediction& out) const {
+        constexpr double step = 1e-5;
+        Matrix moved(padded(input.size() + 1), input.size());
+        for (Index d = 0; d < input.size(); ++d) {
+            std::fill_n(&moved(0, d), moved.rows(), input[d]);
+            moved(d + 1, d) += step;
+        }
+        Vector means(moved.rows()), variances(moved.rows());
+        predict(moved, means.data(), variances.data());
+        out.mean = means[0];
+        out.variance = variances[0];
+        out.mean_slope.resize(input.size());
+        out.variance_slope.resize(input.size());
+        for (Index d = 0; d < input.size(); ++d) {
+            out.mean_slope[d] = (means[d + 1] - means[0]) / step;
+            out.variance_slope[d] = (variances[d + 1] - variances[0]) / step;
+        }
+    }
+
+    // One joint sample at the first `count` inputs. By default, they are independent.
+    [[nodiscard]] virtual Matrix draw(const Matrix& inputs, Index count, Random& random) const {
+        Vector means(inputs.rows()), variances(inputs.rows());
+        predict(inputs, means.data(), variances.data());
+        Matrix drawn(count, 1);
+        for (Index i = 0; i < count; ++i) drawn(i, 0) = means[i] + std::sqrt(variances[i]) * random.normal();
+        return drawn;
+    }
 };
 
 }  // namespace sonde::detail

@@ -35,6 +35,15 @@ inline Worth improvement_worth(const AnyAcquisition& acquisition, double best, c
     };
 }
 
+// Takes the logarithm of the cost, which follows the `objectives`, from a worth that is a logarithm too (Snoek et al.,
+// NeurIPS 2012).
+inline Worth per_cost(Worth worth, std::size_t objectives, double power) {
+    return [worth = std::move(worth), objectives, power](Marginal* outputs, bool sloped) {
+        outputs[objectives].by_mean = -power;
+        return (worth ? worth(outputs, sloped) : 0) - power * outputs[objectives].mean;
+    };
+}
+
 class Scorer {
 public:
     // The predictors must outlive the scorer. With no worth, only feasibility counts.

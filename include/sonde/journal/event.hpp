@@ -7,18 +7,22 @@
 
 namespace sonde::detail {
 
-enum class Event { ask, tell, add, correct, amend, retract, space, version };
-inline constexpr Names<Event, 8> event_names{{"ask", "tell", "add", "correct", "amend", "retract", "space", "version"}};
-inline constexpr Names<Trial::Status, 5> status_names{{"pending", "done", "failed", "abandoned", "retracted"}};
+enum class Event { ask, report, tell, add, correct, amend, retract, space, version };
+inline constexpr Names<Event, 9> event_names{
+    {"ask", "report", "tell", "add", "correct", "amend", "retract", "space", "version"}};
+inline constexpr Names<Trial::Status, 6> status_names{
+    {"pending", "done", "failed", "abandoned", "retracted", "stopped"}};
 
 inline Event event_of(const Trial& trial) {
     if (trial.mend == Trial::Mend::correction) return Event::correct;
     if (trial.mend == Trial::Mend::amendment) return Event::amend;
     if (trial.mend == Trial::Mend::retraction) return Event::retract;
+    if (is_report(trial)) return Event::report;
     return trial.pending() ? Event::ask : trial.added ? Event::add : Event::tell;
 }
 
 inline std::int64_t version_needed(const Trial& event) {
+    if (event.cost || is_report(event)) return 3;
     const bool plain_outcome =
         event.deviation == 0 && event.limits.empty() && event.metrics.empty() && event.residuals.empty();
     return plain_outcome && event.mend == Trial::Mend::none && event.point.on_grid() && !event.outside ? 1 : 2;
@@ -46,14 +50,20 @@ inline void add_outcome(JsonObject& line, const Trial& trial) {
     });
     add_list("metrics", trial.metrics, [](JsonObject&, const Metric&) {});
     if (!trial.residuals.empty()) line.add("residuals", std::vector<double>(trial.residuals));
+    if (trial.cost) line.add("cost", *trial.cost);
     if (trial.failed()) line.add("error", trial.error);
 }
 
-// Each line but an ask's repeats all of its trial, so that it is a whole row of a table.
+// Each line but an ask's or a report's repeats all of its trial, so that it is a whole row of a table.
 inline std::string event_line(const Trial& trial) {
     const Event event = event_of(trial);
     JsonObject line;
     line.add("event", event_names[event]).add("id", trial.id);
+    if (event == Event::report) {
+        line.add("step", trial.curve[0].step);
+        if (!std::isnan(trial.curve[0].value)) line.add("reading", trial.curve[0].value);
+        return line.text() + '\n';
+    }
     if (event != Event::ask) line.add("status", status_names[trial.status]);
     add_outcome(line, trial);
     add_point(line, trial.point, event == Event::ask || event == Event::add || event == Event::amend);
@@ -62,15 +72,18 @@ inline std::string event_line(const Trial& trial) {
     return line.text() + '\n';
 }
 
-inline Trial read_outcome(const Json& line, const Trial& before, const Task& task, bool may_be_abandoned) {
+inline Trial read_outcome(const Json& line, const Trial& before, const Task& task, bool is_tell) {
     const Trial::Status status = status_names.parse(field<std::string>(line, "status"));
-    if (status == Trial::Status::failed) return failed(before, optional_field<std::string>(line, "error"));
-    if (status == Trial::Status::abandoned && may_be_abandoned) return with_status(before, status);
+    const auto cost = line.contains("cost") ? std::optional(field<double>(line, "cost")) : std::nullopt;
+    if (status == Trial::Status::failed) return failed(before, optional_field<std::string>(line, "error"), cost);
+    if (status == Trial::Status::abandoned && is_tell) return with_status(before, status);
+    if (status == Trial::Status::stopped && is_tell && !before.curve.empty()) return stopped(before, cost);
     if (status != Trial::Status::done)
         throw std::runtime_error("\"status\" can't be " + in_quotes(status_names[status]) + " here");
     Outcome outcome{.constraints = optional_field<std::vector<double>>(line, "constraints"),
                     .deviation = optional_field<double>(line, "deviation"),
-                    .residuals = optional_field<std::vector<double>>(line, "residuals")};
+                    .residuals = optional_field<std::vector<double>>(line, "residuals"),
+                    .cost = cost};
     outcome.values = task.directions.size() == 1 ? std::vector{field<double>(line, "value")}
                                                  : field<std::vector<double>>(line, "values");
     if (outcome.values.size() != task.directions.size()) throw std::runtime_error("it needs one value a direction");
@@ -98,6 +111,10 @@ inline Trial read_event(Event event, const Json& line, const Task& task, const H
     };
     if (event == Event::ask)
         return placed({.id = id, .note = line.contains("note") ? read_note(line["note"]) : nullptr}, false);
+    if (event == Event::report) {
+        const CurvePoint point{field<double>(line, "step"), optional_field(line, "reading", std::nan(""))};
+        return reported(history.awaited(id), point, true);
+    }
     if (event == Event::add) return read_outcome(line, placed({.id = id, .added = true}, version > 1), task, false);
     if (event == Event::amend) return mended(placed(history.at(id), true), Trial::Mend::amendment);
 

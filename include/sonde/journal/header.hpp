@@ -7,8 +7,8 @@
 namespace sonde::detail {
 
 inline constexpr const char* journal_format = "sonde-journal";
-// A journal stays at version 1 until it holds something that a reader of version 1 would get wrong.
-inline constexpr std::int64_t journal_version = 2;
+// A journal keeps its version until it holds something that a reader of that version would get wrong.
+inline constexpr std::int64_t journal_version = 3;
 
 inline std::int64_t read_version(const Json& line) {
     const auto version = field<std::int64_t>(line, "version");

@@ -46,7 +46,7 @@ public:
         if (size_ > 0 && size_ < text.size() && text[size_] == '\n') ++size_;
         unterminated_ = size_ > 0 && text[size_ - 1] != '\n';
         ragged_ = size_ < text.size();
-        if (!change.empty()) append(change, 2, true);
+        if (!change.empty()) append(change, std::max<std::int64_t>(version_needed(task.space), 2), true);
         if (reader.task) return;
         append(header_line(task), version_, true);
         file_.sync_folder();
@@ -61,8 +61,8 @@ public:
             lines += event_line(event);
             version = (std::max)(version, version_needed(event));
         }
-        // A written ask outlives a kill as it is, and one that a power cut takes costs no result.
-        const auto is_ask = [](const Trial& event) { return event_of(event) == Event::ask; };
+        // A written ask or report outlives a kill as it is, and one that a power cut takes costs no result.
+        const auto is_ask = [](const Trial& event) { return event.pending() && event.mend == Trial::Mend::none; };
         const bool asks = std::all_of(events.begin(), events.end(), is_ask);
         // Asks end early, which leaves room for the results of those that are pending.
         const auto room = static_cast<std::size_t>(JournalFile::size_limit / 16 * (asks ? 15 : 16) - 100);

@@ -7,8 +7,9 @@
 
 namespace sonde::detail {
 
-inline constexpr Names<Note::Step, 11> step_names{{"design", "probe", "replicate", "global", "local", "flank",
-                                                   "mutation", "uniform", "gauss_newton", "restart", "replacement"}};
+inline constexpr Names<Note::Step, 13> step_names{{"design", "probe", "replicate", "global", "local", "flank",
+                                                   "mutation", "uniform", "gauss_newton", "restart", "twin",
+                                                   "promotion", "replacement"}};
 
 inline std::string note_text(const Note& note) {
     JsonObject object;

@@ -35,6 +35,7 @@ inline std::string parameter_text(const Parameter& parameter) {
             object.add("step", number_json(parameter, parameter.step()));
         }
     }
+    if (parameter.fidelity()) object.add("fidelity", true);
     if (!parameter.parent().empty()) object.add("parent", parameter.parent());
     if (!parameter.parent_labels().empty()) object.add("parent_labels", parameter.parent_labels());
     if (std::isfinite(parameter.parent_low())) object.add("parent_low", parameter.parent_low() + 0.0);
@@ -56,6 +57,7 @@ inline Parameter read_unconditional(const Json& json) {
 
 inline Parameter read_parameter(const Json& json) {
     Parameter parameter = read_unconditional(json);
+    if (optional_field<bool>(json, "fidelity")) parameter = fidelity(parameter);
     if (!json.contains("parent")) return parameter;
     const auto parent = field<std::string>(json, "parent");
     if (json.contains("parent_labels"))
@@ -139,6 +141,7 @@ inline std::string space_line(const Space& space, const std::vector<std::int64_t
 }
 
 inline std::int64_t version_needed(const Space& space) {
+    if (!space.fidelities().empty()) return 3;
     for (std::int64_t i = 0; space.conditional() && i < space.size(); ++i)
         if (!space[i].parent().empty() && space[i].parent_labels().empty()) return 2;
     return 1;

@@ -38,11 +38,17 @@ struct Beliefs {
     std::vector<double> worst_acceptable{};  // for each objective, if the user has said
     double noise = 0;                        // the deviation of the first objective's readings at the first incumbent
     double log_unit = 0;                     // the logarithm of what one unit of that objective is to the user there
+    std::shared_ptr<const Predictor> log_cost{};  // null unless costs vary
+    double thrift = 0;                            // a point's worth is divided by this power of its cost
 
     // With no worth, it looks for a feasible point. The beliefs must outlive it.
     [[nodiscard]] Scorer scorer(Worth worth) const {
         std::vector<const Predictor*> valued;
         for (std::size_t k = 0; k < objectives.size() && worth; ++k) valued.push_back(objectives[k].get());
+        if (log_cost) {
+            valued.push_back(log_cost.get());
+            worth = per_cost(std::move(worth), valued.size() - 1, thrift);
+        }
         Scorer made(std::move(valued), std::move(worth));
         for (const Limit& limit : limits) made.require(*limit.output, limit.level);
         return made;

@@ -50,14 +50,6 @@ public:
             out.mean_slope[d] += deviations_ * std::exchange(out.variance_slope[d], 0) / (2 * deviation);
     }
 
-    [[nodiscard]] Matrix draw(const Matrix& inputs, Index count, Random&) const override {
-        Matrix means(inputs.rows(), 1);
-        Vector variances(inputs.rows());
-        predict(inputs, means.data(), variances.data());
-        means.conservativeResize(count, 1);
-        return means;
-    }
-
 private:
     static constexpr double edge = 1e-10;  // a variance that leaves a limit's edge just soft enough to climb along
 
@@ -99,6 +91,7 @@ inline std::optional<Vector> least_mean(Beliefs beliefs, std::size_t k, const Do
                                         const Candidates& candidates, int starts, Random& random) {
     constexpr Climb fine{.evaluations = 100, .tolerance = 1e-9, .first_step = 0.1};
     beliefs.objectives = {beliefs.objectives[k]};
+    beliefs.log_cost = nullptr;
     Scorer scorer = beliefs.scorer(Worth([](Marginal* objective, bool) {
         objective->by_mean = -1;
         return -objective->mean;

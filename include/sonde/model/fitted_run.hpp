@@ -2,15 +2,16 @@
 #pragma once
 
 #include <sonde/model/run_model.hpp>
+#include <sonde/trial/excerpt.hpp>
 
 namespace sonde::detail {
 
 class FittedRun {
 public:
-    FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit) : model_(task, {}) {
+    FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit)
+        : excerpt_(trials), model_(task, {}) {
         constexpr Index many_axes = 32;
-        renumber(trials);
-        model_.read(history_);
+        model_.read(excerpt_.history());
         if (model_.noises().empty()) throw std::runtime_error("there is no model: no trial has succeeded");
         if (model_.layout() == nullptr) parameters_ = first_axes(task.space.size());
         for (const IndexRange& axis : model_.layout() != nullptr ? model_.layout()->axes : Ranges())
@@ -30,12 +31,12 @@ public:
         return model_.layout() != nullptr && total_size(model_.layout()->axes) > std::ssize(parameters_);
     }
 
-    [[nodiscard]] const Trial& trial(const Sample& sample) const { return history_[sample.id]; }
-    [[nodiscard]] std::int64_t id(const Sample& sample) const { return ids_[static_cast<std::size_t>(sample.id)]; }
+    [[nodiscard]] const Trial& trial(const Sample& sample) const { return excerpt_.history()[sample.id]; }
+    [[nodiscard]] std::int64_t id(const Sample& sample) const { return excerpt_.id_in_run(sample.id); }
 
     // A done trial at this point, or null. Telling points of a large box apart takes a pass over their parameters.
     [[nodiscard]] const Trial* find(const Point& point) const {
-        const Trial* found = point.space().large_box() ? nullptr : history_.find(point);
+        const Trial* found = point.space().large_box() ? nullptr : excerpt_.history().find(point);
         return found != nullptr && found->done() ? found : nullptr;
     }
 
@@ -60,25 +61,6 @@ public:
     }
 
 private:
-    // A result may lack some trials of its run, and a history may not.
-    void renumber(const std::vector<Trial>& trials) {
-        std::unordered_map<std::int64_t, std::int64_t> renumbered;
-        for (Trial trial : trials) {
-            if (!trial.finished()) continue;
-            if (trial.note && trial.note->probe) {
-                Note note = *trial.note;
-                const auto base = renumbered.find(note.probe->base);
-                note.probe->base = base == renumbered.end() ? -1 : base->second;
-                trial.note = std::make_shared<const Note>(std::move(note));
-            }
-            ids_.push_back(trial.id);
-            trial.id = renumbered[ids_.back()] = history_.size();
-            trial.added = true;
-            trial.mend = Trial::Mend::none;
-            history_.record(std::move(trial));
-        }
-    }
-
     // Where replicates have not settled whether there is noise, a second fit takes it for granted. That fit stands for
     // each output in which it finds some, unless the first explains the readings far better. To a model of blocks, the
     // effects that it can't see look like noise, so there it takes a replicate.
@@ -114,8 +96,7 @@ private:
                (sizeable(neutral) || assuming.evidence() > neutral.evidence() - tuning().decisive_evidence);
     }
 
-    History history_;
-    std::vector<std::int64_t> ids_;  // in the result
+    Excerpt excerpt_;  // a result may lack some trials of its run, and a history may not
     RunModel model_;
     std::optional<Surrogates> models_;
     std::vector<std::int64_t> parameters_;

@@ -35,6 +35,7 @@ SONDE_ENTRY LeastSquares least_squares(const Task& task, const std::vector<Trial
 #if SONDE_DEFINES_ENTRIES
 #include <sonde/model/noise.hpp>
 #include <sonde/model/residual_model.hpp>
+#include <sonde/trial/excerpt.hpp>
 
 namespace sonde::detail {
 
@@ -78,22 +79,18 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
     }
     const WholeSpace chart(task.space);
     const Domain domain = chart.domain();
-    History history;
-    std::size_t position = 0;
-    for (Trial trial : trials) {
-        if (!trial.done()) continue;
-        if (trial.id == best.id) position = history.finished().size();
-        trial.id = history.size();
-        trial.added = true;
-        trial.mend = Trial::Mend::none;
-        history.record(std::move(trial));
-    }
+    std::vector<Trial> real = trials;
+    std::erase_if(real, [](const Trial& trial) { return !trial.done() || !trial.point.full_fidelity(); });
+    const auto position = static_cast<std::size_t>(
+        std::find_if(real.begin(), real.end(), [&](const Trial& trial) { return trial.id == best.id; }) - real.begin());
+    const Excerpt excerpt(std::move(real));
+    const History& history = excerpt.history();
     Observations observations;
     observations.read(history, chart, task);
     Replicates replicates;
     replicates.read(observations, history);
     std::vector<Index> axes = domain.ordered_axes();
-    std::erase_if(axes, [&](Index d) { return !best.point.active(d); });
+    std::erase_if(axes, [&](Index d) { return !best.point.active(d) || task.space[d].fidelity(); });
     const double freedom = static_cast<double>(best.residuals.size()) - static_cast<double>(axes.size());
 
     LeastSquares made{.residual_deviation = freedom > 0 ? std::sqrt(best.value / freedom) : std::nan("")};

@@ -139,7 +139,8 @@ Model::Model(const Task& task, const std::vector<Trial>& trials, std::int64_t ob
 }
 
 Recommendation Model::best_given(const std::vector<Setting>& conditions) const {
-    Recommendation made{-1, detail::best_given(*run_, objective_, detail::Given(space_, conditions))};
+    Recommendation made{-1,
+                        detail::best_given(*run_, objective_, detail::Given(space_, conditions).at_full_fidelity())};
     for (std::size_t k = 0; k < run_->task().directions.size(); ++k) {
         const Prediction prediction = run_->predict(k, {made.point});
         const Forecast expected = forecast(k, prediction.mean[0], prediction.variance[0]);

@@ -16,7 +16,7 @@ struct Sample {
     double violation = 0;           // the sum of the constraints above 0; infinite if it failed
     double deviation = 0;           // of its reading of the first objective, if the user gave it
 
-    // The violation of a trial outside the space: it is worse than any inside, but for a failure.
+    // The violation of a trial that is not eligible: it is worse than any other, but for a failure.
     static constexpr double outside_violation = (std::numeric_limits<double>::max)();
 
     [[nodiscard]] bool outside() const { return violation == outside_violation; }
@@ -43,7 +43,7 @@ inline Sample sample_of(const Trial& trial, const std::vector<Direction>& direct
         sample.outputs.push_back(excess);
         sample.violation += std::max<double>(excess, 0);
     }
-    if (trial.done() && trial.outside) sample.violation = Sample::outside_violation;
+    if (trial.done() && !trial.eligible()) sample.violation = Sample::outside_violation;
     sample.deviation = trial.deviation;
     return sample;
 }

@@ -101,14 +101,6 @@ public:
     }
 
     // Each point by itself.
-    [[nodiscard]] Matrix draw(const Matrix& inputs, Index count, Random& random) const override {
-        Matrix values(inputs.rows(), 1);
-        Vector variances(inputs.rows());
-        predict(inputs, values.data(), variances.data());
-        for (Index i = 0; i < count; ++i) values(i, 0) += std::sqrt(variances[i]) * random.normal();
-        return values;
-    }
-
 private:
     static bool same_labels(const Vector& a, const Vector& b, const Domain& domain) {
         for (Index d = 0; d < a.size(); ++d)

@@ -8,6 +8,16 @@
 namespace sonde {
 namespace detail {
 
+// What a rank sends opens with one of these.
+enum class Mail { evaluation, report };
+
+inline Verdict ask_rank_zero(const Channel& channel, double step, double value) {
+    channel.send(0, Message().put(Mail::report, step, value));
+    Verdict verdict = Verdict::proceed;
+    channel.receive().second.take(verdict);
+    return verdict;
+}
+
 // Until an empty message dismisses this rank.
 inline void evaluate_for_rank_zero(const Channel& channel, const Objective& objective, const Space& space) {
     for (Message order = channel.receive().second; !order.bytes().empty(); order = channel.receive().second) {
@@ -15,8 +25,12 @@ inline void evaluate_for_rank_zero(const Channel& channel, const Objective& obje
         Recipe recipe;
         order.take(trial.id, recipe.kind, recipe.integers, recipe.reals);
         // Rebuilding within the evaluation brings its error, if this rank has another space, back to rank 0.
-        const auto at_the_point = [&](const Trial& bare) { return objective({bare.id, rebuilt(space, recipe)}); };
-        channel.send(0, Message::of(evaluate(at_the_point, trial)));
+        const auto at_the_point = [&](const Trial& bare, const Reporter& report) {
+            return objective({bare.id, rebuilt(space, recipe)}, report);
+        };
+        const auto report = [&](double step, double value) { return ask_rank_zero(channel, step, value); };
+        const Evaluation evaluation = evaluate(at_the_point, trial, report);
+        channel.send(0, Message(Message().put(Mail::evaluation).bytes() + Message::of(evaluation).bytes()));
     }
 }
 
@@ -28,6 +42,14 @@ inline Result lead_ranks(const Channel& channel, Dispatcher& dispatcher) {
         // Results come first: they reach the journal sooner, and the next suggestion learns from them.
         if (idle.empty() || channel.has_mail()) {
             auto [rank, reply] = channel.receive();
+            Mail mail = Mail::evaluation;
+            reply.take(mail);
+            if (mail == Mail::report) {
+                CurvePoint point;
+                reply.take(point.step, point.value);
+                channel.send(rank, Message().put(dispatcher.report(busy.at(rank), point)));
+                continue;
+            }
             dispatcher.finish(busy.extract(rank).mapped(), reply.evaluation());
             idle.push_back(rank);
             continue;

@@ -16,7 +16,9 @@ struct Column {
 };
 
 inline std::string status_of(const Trial& trial) {
-    if (trial.done()) return trial.feasible() ? "done" : trial.outside ? "outside" : "infeasible";
+    if (trial.eligible()) return trial.feasible() ? "done" : "infeasible";
+    if (trial.done()) return trial.outside ? "outside" : "cheap";
+    if (trial.stopped()) return "stopped";
     if (trial.retracted()) return "retracted";
     return trial.failed() ? "failed" : trial.pending() ? "pending" : "abandoned";
 }
@@ -62,6 +64,8 @@ inline std::vector<Column> columns(const Result& result, const std::vector<std::
     if (std::any_of(result.trials.begin(), result.trials.end(), [](const Trial& trial) { return trial.deviation > 0; }))
         all.push_back(
             {"deviation", [](const Trial& trial) { return trial.deviation > 0 ? trial.deviation : std::nan(""); }});
+    if (result.cost() > 0)
+        all.push_back({"cost", [](const Trial& trial) { return trial.cost.value_or(trial.charge()); }});
     for (const std::string& name : reading_names(result.trials))
         all.push_back(
             {.name = name, .number = [name](const Trial& trial) { return trial.reading(name); }, .users = true});

@@ -9,8 +9,7 @@ namespace sonde::detail::report {
 inline bool blocks_better(const Result& result, const Trial& chosen, std::size_t k) {
     const double factor = sign(result.task.directions[0]);
     return std::any_of(result.trials.begin(), result.trials.end(), [&](const Trial& trial) {
-        return trial.done() && !trial.outside && factor * trial.value < factor * chosen.value &&
-               !all_limits(trial)[k].holds();
+        return trial.eligible() && factor * trial.value < factor * chosen.value && !all_limits(trial)[k].holds();
     });
 }
 

@@ -29,6 +29,7 @@ inline std::string facts(const Result& result, const std::vector<Trial>& optimal
         if (trial.added && trial.counts()) ++counts["earlier results"];
     }
     for (const auto& [name, count] : counts) all += count_fact(name, count);
+    if (result.cost() > 0) all += fact("cost", number(result.cost()));
     all += count_fact("parameters", result.task.space.size());
 
     std::string note = result.stop_reason == StopReason::none ? "The run has not ended" : "Why it stopped: ";
@@ -43,7 +44,9 @@ inline std::string facts(const Result& result, const std::vector<Trial>& optimal
 inline std::string bound_flag(const Point& point, std::int64_t i) {
     constexpr double touching = 1e-3;
     const Parameter& parameter = point.space()[i];
-    if (!point.active(i) || parameter.unordered() || parameter.count() == 1 || parameter.count() == 2) return "";
+    if (!point.active(i) || parameter.unordered() || parameter.fidelity() || parameter.count() == 1 ||
+        parameter.count() == 2)
+        return "";
     const double margin = parameter.count() == 0 ? touching : 0;
     if (point.unit(i) <= parameter.to_unit(parameter.low()) + margin)
         return element("b class=\"orange\"", " on its lower bound");

@@ -87,20 +87,22 @@ inline bool on_axis(const Trial& trial, std::int64_t i) {
 // Over a model, only one trial in this many is drawn, or they would hide it.
 inline std::int64_t trial_stride(const Result& result) { return 1 + (std::ssize(result.trials) - 1) / 400; }
 
-// Marks each finished trial by how it went, unless `where` leaves it out.
+// Marks each done or failed trial by how it went, unless `where` leaves it out.
 inline void mark_trials(Plot& plot, const std::vector<Trial>& trials,
                         const std::function<std::optional<Spot>(const Trial&)>& where, const std::string& colour,
                         const std::string& legend = "trial") {
-    Spots feasible, infeasible, outside, failed;
+    Spots feasible, infeasible, outside, cheap, failed;
     for (const Trial& trial : trials) {
-        const std::optional<Spot> spot = trial.finished() ? where(trial) : std::nullopt;
+        const std::optional<Spot> spot = trial.done() || trial.failed() ? where(trial) : std::nullopt;
         if (!spot) continue;
-        Spots& kind = trial.failed() ? failed : trial.outside ? outside : trial.feasible() ? feasible : infeasible;
+        Spots& judged = trial.feasible() ? feasible : infeasible;
+        Spots& kind = trial.failed() ? failed : trial.eligible() ? judged : trial.outside ? outside : cheap;
         kind.push_back({spot->x, spot->y, trial.id});
     }
     plot.marks(feasible, dot, colour, legend);
     plot.marks(infeasible, ring, "violet", "infeasible");
     plot.marks(outside, ring, "green", "outside the space");
+    plot.marks(cheap, ring, "blue", "below full fidelity");
     plot.marks(failed, cross, "red", "failed");
 }
 

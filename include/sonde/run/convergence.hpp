@@ -55,7 +55,9 @@ private:
     bool settled(const History& history, std::size_t count) const {
         const std::size_t last_gain = trials_to_last_gain(history, count);
         // Only a search of this very space shows that nothing is left in it.
-        const auto own = [&](std::int64_t id) { return !history[id].added && !history[id].former_space; };
+        const auto own = [&](std::int64_t id) {
+            return !history[id].added && !history[id].former_space && history[id].point.full_fidelity();
+        };
         const std::int64_t* const first = history.finished().data();
         const auto waited = static_cast<double>(std::count_if(first + last_gain, first + count, own));
         const auto patience = [](double axes) { return stop_rule::patience + stop_rule::patience_per_axis * axes; };

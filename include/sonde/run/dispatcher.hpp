@@ -33,13 +33,26 @@ public:
         return trial;
     }
 
+    // A trial that is told to stop ends when its objective returns, since only then is its cost known. After an error
+    // it goes on, so that its result is not lost.
+    Verdict report(const Trial& trial, const CurvePoint& point) {
+        Verdict verdict = Verdict::proceed;
+        guarded([&] { verdict = optimizer_.judge(trial, point); });
+        const std::lock_guard lock(mutex_);
+        verdicts_[trial.id] = verdict;
+        return verdict;
+    }
+
     // A trial that ends the run stays pending, so that a resumed run evaluates it again.
     void finish(const Trial& trial, const Evaluation& evaluation) {
+        const bool cut_short = take_verdict(trial) == Verdict::stop;
         guarded([&] {
             switch (evaluation.kind) {
                 case Evaluation::Kind::returned:
+                    if (cut_short) return optimizer_.end_early(trial, evaluation.outcome.cost);
                     return optimizer_.tell(trial, evaluation.outcome);
                 case Evaluation::Kind::failed:
+                    if (cut_short) return optimizer_.end_early(trial, {});
                     return optimizer_.fail(trial, evaluation.message);
                 case Evaluation::Kind::stopped:
                     return optimizer_.stop(evaluation.message);
@@ -50,7 +63,10 @@ public:
     }
 
     void work(const Objective& objective) {
-        while (const std::optional<Trial> trial = next()) finish(*trial, evaluate(objective, *trial));
+        while (const std::optional<Trial> trial = next()) {
+            const auto reporter = [&](double step, double value) { return report(*trial, {step, value}); };
+            finish(*trial, evaluate(objective, *trial, reporter));
+        }
     }
 
     template <class Action>
@@ -79,7 +95,7 @@ public:
 
 private:
     static const Options& with_an_end(Options& options) {
-        if (!options.budget && !options.target && !options.tolerance && !options.time_limit &&
+        if (!options.budget && !options.target && !options.tolerance && !options.time_limit && !options.cost_limit &&
             !options.callback.decides()) {
             options.budget = Options::default_budget;
         }
@@ -94,13 +110,21 @@ private:
         return options;
     }
 
+    Verdict take_verdict(const Trial& trial) {
+        const std::lock_guard lock(mutex_);
+        const auto entry = verdicts_.extract(trial.id);
+        return entry ? entry.mapped() : Verdict::proceed;
+    }
+
     std::optional<Trial> next_in_flight() {
         const std::lock_guard lock(mutex_);
         if (in_flight_.empty()) return std::nullopt;
-        // They were paid for when they were handed out, so neither the budget nor the tolerance drops them.
+        // They were paid for when they were handed out, so no budget, cost limit or tolerance drops them.
         const StopReason reason = optimizer_.stop_reason();
-        if (reason != StopReason::none && reason != StopReason::budget && reason != StopReason::converged)
+        if (reason != StopReason::none && reason != StopReason::budget && reason != StopReason::cost_limit &&
+            reason != StopReason::converged) {
             return std::nullopt;
+        }
         Trial trial = std::move(in_flight_.back());
         in_flight_.pop_back();
         return trial;
@@ -108,7 +132,8 @@ private:
 
     ProgressLine progress_;
     Optimizer optimizer_;
-    std::mutex mutex_;  // of the two below
+    std::mutex mutex_;                          // of the three below
+    std::map<std::int64_t, Verdict> verdicts_;  // the latest of each trial that is being evaluated
     std::vector<Trial> in_flight_;
     std::exception_ptr error_;
 };

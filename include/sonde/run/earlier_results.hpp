@@ -62,6 +62,7 @@ private:
             all.push_back(joined({limit.name, " ", limit.value, " (", bounds_text(limit), ")"}));
         for (const Metric& metric : trial.metrics) all.push_back(joined({metric.name, " ", metric.value}));
         if (!trial.residuals.empty()) all.push_back(joined({trial.residuals.size(), " residuals"}));
+        if (trial.cost) all.push_back(joined({"cost ", *trial.cost}));
         const auto one = [&](std::int64_t k) { return all[static_cast<std::size_t>(k)]; };
         return trial.done() ? listing(std::ssize(all), one) : "failed";
     }

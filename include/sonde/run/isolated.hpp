@@ -36,7 +36,7 @@ public:
         munmap(shared_, sizeof(Shared));
     }
 
-    Evaluation run(const Objective& objective, const Trial& trial, double time_limit) {
+    Evaluation run(const Objective& objective, const Trial& trial, const Reporter& report, double time_limit) {
         std::fflush(nullptr);  // or the child would print this program's buffered output again
         guard_ = forked();
         if (guard_ == 0) keep_guard(time_limit);
@@ -44,7 +44,13 @@ public:
         const pid_t evaluator = forked();
         if (evaluator == 0) answer(objective, trial);
 
-        const int status = wait_for(evaluator);
+        int status = 0;
+        while (status = wait_for(evaluator, WUNTRACED), WIFSTOPPED(status)) {
+            if (!shared_->asking) continue;
+            shared_->verdict = report(shared_->report.step, shared_->report.value);
+            shared_->asking = false;
+            kill(evaluator, SIGCONT);
+        }
         if (shared_->size > 0) return Message(std::string(shared_->bytes.data(), shared_->size)).evaluation();
         return {.kind = Evaluation::Kind::failed, .message = "the objective " + cause_of_death(status, time_limit)};
     }
@@ -53,6 +59,9 @@ private:
     struct Shared {
         std::atomic<bool> started = false;
         std::atomic<bool> timed_out = false;
+        std::atomic<bool> asking = false;  // for a verdict on the report
+        CurvePoint report;
+        Verdict verdict = Verdict::proceed;
         std::atomic<std::size_t> size = 0;
         std::array<char, 1 << 20> bytes;  // left as mapped, so that only the pages used cost anything
     };
@@ -63,9 +72,9 @@ private:
         return process;
     }
 
-    static int wait_for(pid_t process) {
+    static int wait_for(pid_t process, int flags = 0) {
         int status = 0;
-        while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+        while (waitpid(process, &status, flags) < 0 && errno == EINTR) continue;
         return status;
     }
 
@@ -79,12 +88,21 @@ private:
         _exit(1);
     }
 
+    // The evaluator stops itself, which wakes the parent. A pipe would be inherited by every other worker's child too.
+    Verdict ask_parent(double step, double value) const {
+        shared_->report = {step, value};
+        shared_->asking = true;
+        while (shared_->asking) raise(SIGSTOP);
+        return shared_->verdict;
+    }
+
     [[noreturn]] void answer(const Objective& objective, const Trial& trial) const noexcept {
         if (setpgid(0, guard_) != 0 || getppid() != parent_) _exit(1);
         shared_->started = true;
         // The program's own crash handlers, such as MPI's, would take this crash for the end of the run.
         for (const int crash : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) std::signal(crash, SIG_DFL);
-        Evaluation evaluation = evaluate(objective, trial);
+        Evaluation evaluation =
+            evaluate(objective, trial, [this](double step, double value) { return ask_parent(step, value); });
         evaluation.message = evaluation.message.substr(0, shared_->bytes.size() / 2);
         Message message = Message::of(evaluation);
         if (message.bytes().size() > shared_->bytes.size()) {
@@ -106,8 +124,9 @@ private:
     pid_t guard_ = 0;
 };
 
-inline Outcome evaluate_isolated(const Objective& objective, const Trial& trial, double time_limit) {
-    const Evaluation evaluation = ProcessGroup().run(objective, trial, time_limit);
+inline Outcome evaluate_isolated(const Objective& objective, const Trial& trial, const Reporter& report,
+                                 double time_limit) {
+    const Evaluation evaluation = ProcessGroup().run(objective, trial, report, time_limit);
     if (evaluation.kind == Evaluation::Kind::stopped) throw Stop(evaluation.message);
     if (evaluation.kind == Evaluation::Kind::misused) throw UsageError(evaluation.message);
     if (evaluation.kind == Evaluation::Kind::failed) throw std::runtime_error(evaluation.message);
@@ -116,17 +135,23 @@ inline Outcome evaluate_isolated(const Objective& objective, const Trial& trial,
 
 }  // namespace detail
 
-// An objective that takes a Trial, and calls a copy of `objective` in a fresh child process. Only the outcome comes
-// back: what the objective changes in memory is lost with the child.
+// An objective that takes a Trial, and a Reporter if `objective` does, and calls a copy of `objective` in a fresh child
+// process. Only the outcome comes back: what the objective changes in memory is lost with the child.
 template <class Function>
 auto isolated(Function objective, std::optional<std::chrono::duration<double>> time_limit = {}) {
     const double seconds = time_limit ? time_limit->count() : std::numeric_limits<double>::infinity();
     if (!(seconds > 0)) {
         detail::refuse({"the time limit of isolated() is ", seconds, " s: it must be above 0"});
     }
-    return [held = std::make_shared<Function>(std::move(objective)), seconds](const Trial& trial) {
-        return detail::evaluate_isolated(detail::erased(*held), trial, seconds);
+    const auto reporting = [held = std::make_shared<Function>(std::move(objective)), seconds](const Trial& trial,
+                                                                                              const Reporter& report) {
+        return detail::evaluate_isolated(detail::erased(*held), trial, report, seconds);
     };
+    if constexpr (detail::TakesPoint<Function>) {
+        return [reporting](const Trial& trial) { return reporting(trial, {}); };
+    } else {
+        return reporting;
+    }
 }
 
 }  // namespace sonde

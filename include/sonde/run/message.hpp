@@ -38,8 +38,8 @@ private:
     template <class Record, class Visit>
     static void with_members(Record& record, const Visit& visit) {
         if constexpr (std::is_same_v<const Record, const Outcome>) {
-            auto& [value, values, constraints, deviation, limits, metrics, residuals] = record;
-            visit(value, values, constraints, deviation, limits, metrics, residuals);
+            auto& [value, values, constraints, deviation, limits, metrics, residuals, cost] = record;
+            visit(value, values, constraints, deviation, limits, metrics, residuals, cost);
         } else if constexpr (std::is_same_v<const Record, const Limit>) {
             auto& [name, value, low, high] = record;
             visit(name, value, low, high);
@@ -53,6 +53,8 @@ private:
     void put_one(const Value& value) {
         if constexpr (std::is_scalar_v<Value>) {
             bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+        } else if constexpr (requires { value.has_value(); }) {
+            put(value.has_value(), value.value_or(0));
         } else if constexpr (requires { value.size(); }) {
             put_one(value.size());
             for (const auto& element : value) put_one(element);
@@ -68,6 +70,10 @@ private:
                 throw std::runtime_error("a message between processes is cut short");
             std::memcpy(&value, bytes_.data() + taken_, sizeof value);
             taken_ += sizeof value;
+        } else if constexpr (requires { value.has_value(); }) {
+            bool held = false;
+            take(held, value.emplace());
+            if (!held) value.reset();
         } else if constexpr (requires { value.size(); }) {
             std::size_t size = 0;
             take_one(size);

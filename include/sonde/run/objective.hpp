@@ -5,35 +5,43 @@
 
 namespace sonde::detail {
 
-using Objective = std::function<Outcome(const Trial&)>;
+using Objective = std::function<Outcome(const Trial&, Reporter)>;
 
-template <class Function, class Argument>
-Outcome returned_by(Function& function, Argument& argument) {
-    if constexpr (std::is_void_v<std::invoke_result_t<Function&, Argument&>>) {
+template <class Function, class... Arguments>
+Outcome returned_by(Function& function, Arguments&... arguments) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Function&, Arguments&...>>) {
         static_assert(never<Function>, "The objective returns nothing: it must return its value.");
         return {};
     } else {
-        return to_outcome(function(argument));
+        return to_outcome(function(arguments...));
     }
 }
 
-template <class Function>
-Outcome call_objective(Function& function, const Trial& trial) {
-    if constexpr (std::is_invocable_v<Function&, const Point&>) {
-        return returned_by(function, trial.point);
-    } else if constexpr (std::is_invocable_v<Function&, const Trial&>) {
-        return returned_by(function, trial);
-    } else if constexpr (std::is_invocable_v<Function&, std::vector<double>&>) {
+// Whether the function takes a point in one of its four forms, and then the others. The forms are tried in turn,
+// because a generic lambda may not compile for the later ones.
+template <class Function, class... Others>
+concept TakesPoint = std::is_invocable_v<Function&, const Point&, Others&...> ||
+                     std::is_invocable_v<Function&, const Trial&, Others&...> || std::is_invocable_v < Function&,
+        std::vector<double>
+&, Others&... > || std::is_invocable_v<Function&, Eigen::VectorXd&, Others&...>;
+
+template <class Function, class... Others>
+Outcome call_objective(Function& function, const Trial& trial, Others&... others) {
+    if constexpr (std::is_invocable_v<Function&, const Point&, Others&...>) {
+        return returned_by(function, trial.point, others...);
+    } else if constexpr (std::is_invocable_v<Function&, const Trial&, Others&...>) {
+        return returned_by(function, trial, others...);
+    } else if constexpr (std::is_invocable_v<Function&, std::vector<double>&, Others&...>) {
         std::vector<double> values = trial.point.values();
-        return returned_by(function, values);
-    } else if constexpr (std::is_invocable_v<Function&, Eigen::VectorXd&>) {
+        return returned_by(function, values, others...);
+    } else if constexpr (std::is_invocable_v<Function&, Eigen::VectorXd&, Others&...>) {
         // Depending on Function keeps Eigen's vector from being compiled for the other kinds of objective.
         auto values = trial.point.vector<std::conditional_t<true, Eigen::VectorXd, Function>>();
-        return returned_by(function, values);
+        return returned_by(function, values, others...);
     } else {
         static_assert(never<Function>,
                       "An objective takes one argument: a const sonde::Point&, a const sonde::Trial&, an "
-                      "Eigen::VectorXd or a std::vector<double>.");
+                      "Eigen::VectorXd or a std::vector<double>. A sonde::Reporter may follow it.");
         return {};
     }
 }
@@ -41,7 +49,13 @@ Outcome call_objective(Function& function, const Trial& trial) {
 // Refers to `function`, which is never copied.
 template <class Function>
 Objective erased(Function& function) {
-    return [&function](const Trial& trial) { return call_objective(function, trial); };
+    return [&function](const Trial& trial, [[maybe_unused]] Reporter report) {
+        if constexpr (TakesPoint<Function>) {
+            return call_objective(function, trial);
+        } else {
+            return call_objective(function, trial, report);
+        }
+    };
 }
 
 struct Evaluation {
@@ -52,10 +66,10 @@ struct Evaluation {
     std::string message{};
 };
 
-inline Evaluation evaluate(const Objective& objective, const Trial& trial) {
+inline Evaluation evaluate(const Objective& objective, const Trial& trial, const Reporter& report) {
     using Kind = Evaluation::Kind;
     try {
-        return {.outcome = objective(trial)};
+        return {.outcome = objective(trial, report)};
     } catch (const Stop& request) {
         return {.kind = Kind::stopped, .message = request.what()};
     } catch (const UsageError& error) {

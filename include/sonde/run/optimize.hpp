@@ -27,7 +27,8 @@ Result optimize_on_threads(const Objective& objective, const Space& space, const
 }  // namespace detail
 
 // The objective takes a Point, a Trial, an Eigen::VectorXd or a std::vector<double>, and returns a number, a sequence
-// of numbers or an Outcome. It is not copied; with several workers, it is called from several threads at once.
+// of numbers or an Outcome. It may take a Reporter as well. It is not copied; with several workers, it is called from
+// several threads at once.
 template <class Function>
 Result optimize(Function&& objective, const Space& space, const Directions& directions, const Options& options = {}) {
     return detail::optimize_on_threads(detail::erased(objective), space, directions, options);

@@ -6,10 +6,16 @@
 #include <sonde/run/proposer.hpp>
 #include <sonde/run/stopping.hpp>
 
+#if SONDE_DEFINES_ENTRIES
+#include <sonde/strategy/pruner.hpp>
+#endif
+
 namespace sonde {
 namespace detail {
+class Dispatcher;
+class Pruner;
 class SheetReader;
-}
+}  // namespace detail
 
 // May be shared between threads. A call that throws UsageError changes nothing.
 class Optimizer {
@@ -45,6 +51,16 @@ public:
         std::int64_t id_;
         const Point* point_ = nullptr;
     };
+
+    // The objective's value so far, at steps that increase. On Verdict::stop the trial has ended, and needs no tell().
+    // `cost` is what it has cost so far, if that is not its step.
+    Verdict report(Ticket ticket, double step, double value, std::optional<double> cost = {}) {
+        const std::lock_guard lock(*mutex_);
+        detail::checked_cost(cost);
+        const Verdict verdict = judge(ticket, {step, value});
+        if (verdict == Verdict::stop) end_early(ticket, cost);
+        return verdict;
+    }
 
     // Takes whatever an objective may return. NaN or infinity fails the trial.
     template <class Returned = Outcome>
@@ -134,6 +150,15 @@ public:
 
 private:
     friend detail::SheetReader;  // which enters a whole sheet as one
+    friend detail::Dispatcher;   // which takes the two halves of report() one at a time
+
+    // Records the report, and leaves the trial pending.
+    SONDE_ENTRY Verdict judge(const Ticket& ticket, const CurvePoint& point);
+
+    void end_early(const Ticket& ticket, std::optional<double> cost) {
+        const std::lock_guard lock(*mutex_);
+        enter({detail::stopped(awaited(ticket), cost)});
+    }
 
     void resume(std::unique_ptr<EventLog> log) {
         log_ = std::move(log);
@@ -142,6 +167,7 @@ private:
             apply(std::move(event));
         }
         resumed_ = history_.size();
+        interrupted_ = history_.pending();
         earlier_ = detail::EarlierResults(history_);
         proposer_.resume();
     }
@@ -173,8 +199,10 @@ private:
     SONDE_ENTRY void enter(const std::vector<Trial>& events);
 
     SONDE_OUTLINE void apply(Trial event) {
+        if (detail::is_report(event)) return history_.record(std::move(event));
         const std::int64_t id = event.id;
         const bool was_pending = id >= 0 && id < history_.size() && history_[id].pending();
+        if (event.mend != Trial::Mend::none) pruner_ = nullptr;
         history_.record(std::move(event));
         proposer_.notice(history_[id], was_pending);
         stopping_.notice(history_[id]);
@@ -202,8 +230,10 @@ private:
     Callback callback_;
     std::unique_ptr<EventLog> log_;
     std::vector<Trial> unsaved_;
-    std::int64_t resumed_ = 0;  // trials read from the journal
-    bool conditioned_ = false;  // the last ask had conditions
+    std::int64_t resumed_ = 0;                // trials read from the journal
+    std::vector<std::int64_t> interrupted_;   // those of them that were pending, and have not reported since
+    bool conditioned_ = false;                // the last ask had conditions
+    std::shared_ptr<detail::Pruner> pruner_;  // null until a report, and again once a trial is mended
     // Recursive, so that a callback may call result(); held by pointer, so that an optimizer can be moved.
     std::unique_ptr<std::recursive_mutex> mutex_ = std::make_unique<std::recursive_mutex>();
 };
@@ -239,13 +269,30 @@ std::optional<Trial> Optimizer::ask(const std::vector<Setting>& conditions) {
     if (stop_reason() != StopReason::none) return std::nullopt;
     std::optional<detail::Proposal> proposal = proposer_.next(history_, given);
     if (!proposal) {
-        stopping_.run_dry(detail::used_up(task_, history_, given) ? StopReason::used_up : StopReason::no_point_found);
+        const bool used_up = detail::used_up(task_, history_, given.at_full_fidelity());
+        stopping_.run_dry(used_up ? StopReason::used_up : StopReason::no_point_found);
         return std::nullopt;
     }
     Trial trial{.id = history_.size(), .point = std::move(proposal->point), .note = std::move(proposal->note)};
     write({&trial, 1});  // first, so that a trial that was never handed out is not left pending
     apply(trial);
     return trial;
+}
+
+Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point) {
+    const std::lock_guard lock(*mutex_);
+    if (task_.directions.size() > 1)
+        detail::refuse({"report() needs one objective, and the run has ", task_.directions.size()});
+    const std::int64_t id = awaited(ticket).id;
+    const bool anew = std::count(interrupted_.begin(), interrupted_.end(), id) > 0;
+    const Trial event = detail::reported(history_[id], point, anew);
+    std::erase(interrupted_, id);
+    enter({event});
+    if (std::isnan(point.value)) return Verdict::stop;
+    // The best trial may have had easier conditions.
+    if (conditioned_) return Verdict::proceed;
+    if (!pruner_) pruner_ = std::make_shared<detail::Pruner>(task_, detail::Tuning());
+    return pruner_->hopeless(history_, history_[id]) ? Verdict::stop : Verdict::proceed;
 }
 
 void Optimizer::add_once(const std::vector<EarlierResult>& results, bool repeats) {
@@ -270,12 +317,13 @@ void Optimizer::enter(const std::vector<Trial>& events) {
     for (const Trial& event : events) {
         apply(event);
         if (log_) unsaved_.push_back(event);
-        if (is_tell(event)) stopping_.count_failures(event);
+        if (is_tell(event)) stopping_.count(history_[event.id]);
     }
     save();
     for (const Trial& event : events) {
         try {
-            if (is_tell(event) && callback_(event) == Verdict::stop) stopping_.halt(StopReason::callback);
+            if (is_tell(event) && callback_(Trial(history_[event.id])) == Verdict::stop)
+                stopping_.halt(StopReason::callback);
         } catch (const Stop& request) {
             stop(request.what());
         }

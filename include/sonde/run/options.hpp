@@ -16,6 +16,9 @@ public:
 
 enum class Verdict { proceed, stop };
 
+// An objective's optional second argument: report(step, value) is Optimizer::report() for its trial.
+using Reporter = std::function<Verdict(double step, double value)>;
+
 // Sees each trial as it finishes. Made from a function that returns nothing, or a Verdict.
 class Callback {
 public:
@@ -74,9 +77,9 @@ struct Options {
     Callback callback{};
     std::function<std::unique_ptr<EventLog>(const Task&)> journal{};  // a sonde::Journal
     Progress progress = Progress::on_terminal;
-    std::optional<double> tolerance{};  // stop once the model expects no more than this to be left to gain
-    std::vector<double>
-        worst_acceptable{};  // for each of several objectives: the search keeps to that part of the front
+    std::optional<double> tolerance{};       // stop once the model expects no more than this to be left to gain
+    std::optional<double> cost_limit{};      // hand out no trial once their costs add up to this
+    std::vector<double> worst_acceptable{};  // for each objective: the part of the front to search
 };
 
 // One direction, or one for each objective.
@@ -110,6 +113,9 @@ inline Task checked_task(const Space& space, const Directions& directions, const
                 "it must be finite and above 0");
         require(directions.each.size() == 1, "options.tolerance", *tolerance, "it needs a run with one objective");
     }
+    const double cost_limit = options.cost_limit.value_or(0);
+    require(cost_limit >= 0 && std::isfinite(cost_limit), "options.cost_limit", cost_limit,
+            "it must be finite and at least 0");
     const double seconds = options.time_limit ? options.time_limit->count() : 0;
     if (!(seconds >= 0)) refuse({"options.time_limit is ", seconds, " s: it must be at least 0"});
     const std::int64_t failures = options.failures_in_a_row.value_or(1);
@@ -130,7 +136,8 @@ inline Task checked_task(const Space& space, const Directions& directions, const
         require(sign(directions.each[k++]) * worst > -HUGE_VAL, "a value of options.worst_acceptable", worst,
                 "it must be a number, or for any value infinity in the bad direction");
     }
-    return {space, directions.each, options.budget, options.seed, options.noise, options.worst_acceptable};
+    return {space,         directions.each,          options.budget,    options.seed,
+            options.noise, options.worst_acceptable, options.cost_limit};
 }
 
 }  // namespace detail

@@ -20,6 +20,7 @@ public:
     ProgressLine(const Directions& directions, const Options& options)
         : directions_(directions.each),
           budget_(options.budget),
+          cost_limit_(options.cost_limit),
           time_limit_(options.time_limit),
           terminal_(stderr_is_terminal()),
           enabled_(options.progress == Progress::always || (options.progress == Progress::on_terminal && terminal_)) {}
@@ -28,6 +29,7 @@ public:
     void inherit(const Trial& trial) {
         count(trial);
         inherited_ = finished_;
+        inherited_cost_ = cost_;
     }
 
     void advance(const Trial& trial) {
@@ -53,12 +55,15 @@ public:
             const double pace = seconds / static_cast<double>(finished_ - inherited_);
             left = (std::min)(left, pace * static_cast<double>(*budget_ - finished_));
         }
+        if (cost_limit_ && cost_ > inherited_cost_)
+            left = (std::min)(left, seconds * (*cost_limit_ - cost_) / (cost_ - inherited_cost_));
         return std::isinf(left) ? counts() : joined({counts(), ", ", duration_text((std::max)(0.0, left)), " left"});
     }
 
 private:
     void count(const Trial& trial) {
-        if (!trial.added && (trial.done() || trial.failed())) ++finished_;
+        if (!trial.added && trial.finished()) ++finished_;
+        cost_ += trial.finished() ? trial.charge() : 0;
         if (!trial.added && trial.failed()) ++failures_;
         if (!trial.feasible()) return;
         if (best_.empty()) best_ = trial.values;
@@ -83,6 +88,7 @@ private:
 
     std::vector<Direction> directions_;
     std::optional<std::int64_t> budget_;
+    std::optional<double> cost_limit_;
     std::optional<std::chrono::duration<double>> time_limit_;
     bool terminal_;
     bool enabled_;
@@ -92,6 +98,7 @@ private:
     std::int64_t finished_ = 0;
     std::int64_t inherited_ = 0;
     std::int64_t failures_ = 0;
+    double cost_ = 0, inherited_cost_ = 0;
     std::vector<double> best_;  // of each objective alone
 };
 

@@ -34,13 +34,16 @@ public:
         if (behind_) catch_up(history);
         if (const auto start = next_start(history, [&](const Point& point) { return given.met_by(point); }))
             return Proposal{*start};
-        std::optional<Proposal> proposal = ask_strategy(history, given);
+        // Only the default search knows what to make of a cheap level, and only where it may choose every parameter.
+        const Given full = given.at_full_fidelity();
+        const Given& imposed = noted() && given.empty() ? given : full;
+        std::optional<Proposal> proposal = ask_strategy(history, imposed);
         if (proposal && !proposal->point.space().matches(task_.space)) {
             refuse({"options.strategy proposed a point of another space: it must use the task's"});
         }
-        std::optional<Point> point = proposal ? given.imposed_on(proposal->point) : std::nullopt;
+        std::optional<Point> point = proposal ? imposed.imposed_on(proposal->point) : std::nullopt;
         if (point && admissible(*point, task_, history)) return Proposal{*point, proposal->note};
-        point = fresh_point(task_, history, given);
+        point = fresh_point(task_, history, full);
         if (!point) return std::nullopt;
         return Proposal{*point, std::make_shared<const Note>(Note{.step = Note::Step::replacement})};
     }

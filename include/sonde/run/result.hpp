@@ -21,7 +21,8 @@ enum class StopReason {
     used_up,
     unknown,
     no_point_found,
-    converged
+    converged,
+    cost_limit
 };
 
 inline std::string describe(StopReason reason) {
@@ -48,6 +49,8 @@ inline std::string describe(StopReason reason) {
             return "no new point that meets the known constraints was found, though some may exist";
         case StopReason::converged:
             return "no more than the tolerance is left to gain";
+        case StopReason::cost_limit:
+            return "the cost limit is reached";
     }
     return "not yet";
 }
@@ -112,6 +115,13 @@ struct Result {
         return std::count_if(trials.begin(), trials.end(), [&](const Trial& trial) { return trial.status == status; });
     }
 
+    // Of all the trials, as options.cost_limit counts it.
+    double cost() const {
+        double total = 0;
+        for (const Trial& trial : trials) total += trial.charge();
+        return total;
+    }
+
     // The feasible trials that no other dominates, from the best in the first objective to the worst.
     std::vector<Trial> pareto_front() const {
         std::vector<const Trial*> candidates;
@@ -152,7 +162,10 @@ private:
 
     std::string why_none_is_feasible() const {
         if (detail::nearest_to_feasible(trials) != nullptr) return "none meets the measured constraints";
+        for (const Trial& trial : trials)
+            if (trial.done() && !trial.outside) return "none has succeeded at full fidelity";
         if (count(Trial::Status::done) > 0) return "each that succeeded lies outside the space";
+        if (count(Trial::Status::stopped) > 0) return "none that ran to its end succeeded";
         for (const Trial& trial : trials) {
             if (trial.failed()) return detail::joined({"every trial failed, the first with: ", trial.error});
         }

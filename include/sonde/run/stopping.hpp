@@ -19,6 +19,7 @@ class Stopping {
 public:
     Stopping(const Task& task, const Options& options)
         : budget_(task.budget),
+          cost_limit_(task.cost_limit),
           direction_(task.directions.front()),
           target_(options.target),
           time_limit_(options.time_limit),
@@ -30,6 +31,7 @@ public:
         if (!on_target_.empty() && (halted_ == StopReason::none || target_came_first_)) return StopReason::target;
         if (halted_ != StopReason::none) return halted_;
         if (budget_ && history.spent() >= *budget_) return StopReason::budget;
+        if (cost_limit_ && committed_cost(history) >= *cost_limit_) return StopReason::cost_limit;
         if (dry_ != StopReason::none) return dry_;
         if (time_limit_ && watch_.seconds() >= time_limit_->count()) return StopReason::time_limit;
         return convergence_ && convergence_->reached(history) ? StopReason::converged : StopReason::none;
@@ -61,7 +63,13 @@ public:
     }
 
     // Only this program's own evaluations, so that a run can be resumed once the cause of its failures is mended.
-    void count_failures(const Trial& finished) {
+    void count(const Trial& finished) {
+        // A cost limit alone would never end a run whose objective only throws.
+        free_in_a_row_ = finished.charge() > 0 ? 0 : free_in_a_row_ + 1;
+        if (cost_limit_ && !budget_ && free_in_a_row_ == Options::default_budget) {
+            halt(finished.failed() ? StopReason::failures : StopReason::budget,
+                 joined({free_in_a_row_, " trials in a row cost nothing"}));
+        }
         if (!failure_limit_) return;
         if (finished.failed()) failures_.insert(finished.id);
         if (!finished.failed() && halted_ == StopReason::none) failures_.clear();
@@ -69,7 +77,19 @@ public:
     }
 
 private:
+    // A pending trial is taken to cost as much as the mean one, so that many workers overshoot no more than one does.
+    static double committed_cost(const History& history) {
+        constexpr double rounding = 1e-12;  // ten tenths make a whole
+        double finished = history.cost(), total = history.cost() * (1 + rounding);
+        for (const std::int64_t id : history.pending()) finished -= history[id].charge();
+        const std::int64_t count = history.spent() - std::ssize(history.pending());
+        const double mean = count > 0 ? finished / static_cast<double>(count) : 0;
+        for (const std::int64_t id : history.pending()) total += (std::max)(mean - history[id].charge(), 0.0);
+        return total;
+    }
+
     std::optional<std::int64_t> budget_;
+    std::optional<double> cost_limit_;
     Direction direction_;
     std::optional<double> target_;
     std::optional<std::chrono::duration<double>> time_limit_;
@@ -80,6 +100,7 @@ private:
     StopReason dry_ = StopReason::none;
     StopReason halted_ = StopReason::none;
     bool target_came_first_ = false;
+    std::int64_t free_in_a_row_ = 0;
     std::string message_;
 };
 

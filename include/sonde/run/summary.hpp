@@ -131,16 +131,21 @@ private:
     }
 
     void add_counts(const Result& result) {
-        std::int64_t added = 0, infeasible = 0, outside = 0;
+        std::int64_t added = 0, infeasible = 0, outside = 0, cheap = 0;
         const Trial* failure = nullptr;
         for (const Trial& trial : result.trials) {
             if (trial.added && trial.finished()) ++added;
             if (trial.outside && trial.counts()) ++outside;
-            if (trial.done() && !trial.outside && !trial.feasible()) ++infeasible;
+            if (trial.eligible() && !trial.feasible()) ++infeasible;
+            if (trial.finished() && !trial.point.full_fidelity()) ++cheap;
             if (trial.failed() && !failure) failure = &trial;
         }
         const std::int64_t failed = result.count(Trial::Status::failed), pending = result.count(Trial::Status::pending);
-        add("evaluations", {result.count(Trial::Status::done) + failed - added});
+        const std::int64_t stopped = result.count(Trial::Status::stopped);
+        add("evaluations", {result.count(Trial::Status::done) + failed + stopped - added});
+        if (stopped > 0) add("stopped early", {stopped});
+        if (cheap > 0) add("below full fidelity", {cheap});
+        if (result.cost() > 0) add("cost", {rounded_text(result.cost(), digits)});
         if (added > 0) add("earlier results", {added});
         if (pending > 0) add("pending", {pending});
         if (infeasible > 0) add("infeasible", {infeasible});

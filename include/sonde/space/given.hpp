@@ -11,8 +11,9 @@ public:
     Given() = default;
 
     // Refuses a value that its parameter doesn't take.
-    Given(Space space, const std::vector<Setting>& conditions)
-        : space_(std::move(space)), values_(by_index(conditions, space_)), pinned_(space_) {
+    Given(const Space& space, const std::vector<Setting>& conditions) : Given(space, by_index(conditions, space)) {}
+
+    Given(Space space, ByIndex values) : space_(std::move(space)), values_(std::move(values)), pinned_(space_) {
         if (empty()) return;
         if (space_.large_box())
             refuse({"conditions can't be given in a box of over ", Space::listed_limit, ": list its parameters"});
@@ -24,6 +25,14 @@ public:
     [[nodiscard]] const ByIndex& values() const { return values_; }
     // The space with only the other parameters left to choose.
     [[nodiscard]] const Space& pinned_space() const { return pinned_; }
+
+    // With each fidelity parameter that is not given at its upper bound.
+    [[nodiscard]] Given at_full_fidelity() const {
+        if (space_.fidelities().empty()) return *this;
+        ByIndex all = values_;
+        for (const std::int64_t i : space_.fidelities()) all.emplace(i, space_[i].high());
+        return {space_, std::move(all)};
+    }
 
     [[nodiscard]] bool met_by(const Point& point) const {
         const auto met = [&](const auto& one) { return !point.active(one.first) || point[one.first] == one.second; };

@@ -143,6 +143,13 @@ public:
     }
     [[nodiscard]] Parameter formerly(std::string_view label) const { return formerly(value_of(label)); }
 
+    // See sonde::fidelity().
+    [[nodiscard]] Parameter as_fidelity() const {
+        Parameter copy = *this;
+        copy.fidelity_ = true;
+        return copy;
+    }
+
     // A copy that takes only this one of its values. A label keeps its index.
     [[nodiscard]] Parameter pinned(double value) const {
         if (!takes(value)) refuse({"is ", value, ": it takes ", domain()});
@@ -167,6 +174,7 @@ public:
     double parent_low() const { return parent_low_; }
     double parent_high() const { return parent_high_; }
     std::optional<double> former_value() const { return former_.value; }
+    bool fidelity() const { return fidelity_; }
 
     // Always within the bounds. Each discrete value owns a slice of [0, 1].
     double from_unit(double u) const {
@@ -323,6 +331,7 @@ private:
     double low_;
     double high_;
     bool logarithmic_ = false;
+    bool fidelity_ = false;
     double step_ = 0;
     double decimal_ = 0;  // the power of ten that makes the lower bound and the step whole, if any
     std::int64_t count_ = 0;
@@ -357,5 +366,9 @@ inline Parameter boolean(std::string_view name) {
 inline Parameter categorical(std::string_view name, std::vector<std::string> labels) {
     return Parameter::choice(Parameter::Kind::categorical, name, std::move(labels));
 }
+
+// The parameter sets how faithful an evaluation is. Its upper bound, or its last label, is the real thing, and lower
+// values are cheaper and rougher.
+inline Parameter fidelity(const Parameter& parameter) { return parameter.as_fidelity(); }
 
 }  // namespace sonde

@@ -68,6 +68,13 @@ public:
     bool on_grid() const { return stray_ == nullptr; }
     bool in_bounds() const { return on_grid() || stray_->in_bounds; }
 
+    // Whether each fidelity parameter is at its upper bound.
+    bool full_fidelity() const {
+        bool full = true;
+        for (const std::int64_t i : space_.fidelities()) full = full && source(i) >= space_[i].high();
+        return full;
+    }
+
     const Space& space() const { return space_; }
     const std::shared_ptr<const Coordinates>& coordinates() const { return coordinates_; }
     std::int64_t size() const { return space_.size(); }

@@ -63,6 +63,7 @@ public:
         for (const Parameter& parameter : parameters) {
             data->conditions.push_back(condition_of(parameter, parameters, data->indices));
             data->conditional = data->conditional || !parameter.parent().empty();
+            if (parameter.fidelity()) data->fidelities.push_back(data->size);
             if (!data->indices.emplace(parameter.name(), data->size++).second) {
                 detail::refuse(
                     {"the name ", detail::in_quotes(parameter.name()), " is used twice: each parameter needs its own"});
@@ -88,6 +89,8 @@ public:
     bool conditional() const { return data_->conditional; }
     bool constrained() const { return !data_->rules.empty() || !data_->linear.empty(); }
     const std::vector<LinearConstraint>& linear_constraints() const { return data_->linear; }
+    // The indices of the fidelity parameters.
+    const std::vector<std::int64_t>& fidelities() const { return data_->fidelities; }
 
     const Parameter& operator[](std::int64_t i) const {
         if (i < 0 || i >= size()) refuse_index(i);
@@ -199,6 +202,7 @@ private:
         Indices indices{};
         std::vector<std::function<bool(const Point&)>> rules{};
         std::vector<LinearConstraint> linear{};
+        std::vector<std::int64_t> fidelities{};
     };
 
     explicit Space(std::same_as<Data> auto data) : data_(std::make_shared<Data>(std::move(data))) {}
@@ -225,6 +229,10 @@ private:
                             by_label ? ", which must be a categorical or boolean parameter listed before it; for a "
                                        "number, use only_if_at_least()"
                                      : ", which must be a number listed before it; for a label, use only_if()"});
+        }
+        if (child.fidelity() || all[static_cast<std::size_t>(found->second)].fidelity()) {
+            detail::refuse({"parameter ", detail::in_quotes(child.name()), " depends on ",
+                            detail::in_quotes(child.parent()), ": a fidelity can be on neither side of a condition"});
         }
         Condition condition{.parent = found->second, .low = child.parent_low(), .high = child.parent_high()};
         for (const std::string& label : child.parent_labels()) {

@@ -20,9 +20,24 @@ inline Trial told(const Trial& before, Outcome outcome, const Task& task, const 
     Trial trial = concluded(before, std::move(outcome));
     if (trial.deviation > 0 && task.noise.kind == Noise::Kind::absent)
         refuse({"the outcome's deviation is ", trial.deviation, ", but options.noise says that there is no noise"});
+    if (task.cost_limit && before.pending() && trial.done() && !trial.cost && before.curve.empty())
+        refuse({"the outcome has no cost: options.cost_limit needs Outcome::cost, or steps that are reported"});
     if (!trial.done() || trial.values.size() == task.directions.size()) return trial;
     refuse({"the outcome has ", trial.values.size(), " values: it needs ", task.directions.size(),
             ", one for each direction"});
+}
+
+// The first report of a trial that is evaluated `anew` may go back to an earlier step.
+inline Trial reported(const Trial& before, CurvePoint point, bool anew) {
+    if (!(point.step >= 0) || std::isinf(point.step))
+        refuse({"trial ", before.id, " reports step ", point.step, ": a step must be finite and at least 0"});
+    if (!anew && !before.curve.empty() && point.step <= before.curve.back().step) {
+        refuse({"trial ", before.id, " reports step ", point.step, " after step ", before.curve.back().step,
+                ": steps must increase"});
+    }
+    Trial event = with_status(before, Trial::Status::pending);
+    event.curve = {{point.step, std::isfinite(point.value) ? point.value : std::nan("")}};
+    return event;
 }
 
 inline Trial mended(Trial trial, Trial::Mend mend) {

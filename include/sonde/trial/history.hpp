@@ -12,12 +12,14 @@ class History {
 public:
     // Indexed by id.
     const std::vector<Trial>& trials() const { return trials_; }
-    // The ids of done and failed trials, in the order in which they were told or added.
+    // The ids of done, failed and stopped trials, in the order in which they were told or added.
     const std::vector<std::int64_t>& finished() const { return finished_; }
     // In increasing order.
     const std::vector<std::int64_t>& pending() const { return pending_; }
     // The budget used: pending and failed trials count; added, abandoned and retracted ones don't.
     std::int64_t spent() const { return spent_; }
+    // The sum of the trials' charges.
+    double cost() const { return cost_; }
     // Also the id of the next trial.
     std::int64_t size() const { return std::ssize(trials_); }
     const Trial& operator[](std::int64_t id) const { return trials_[static_cast<std::size_t>(id)]; }
@@ -56,6 +58,10 @@ public:
     const Trial& awaited(std::int64_t id) const {
         if (at(id).retracted()) detail::refuse({"trial ", id, " was retracted: add() its result as a new trial"});
         if (at(id).pending()) return at(id);
+        if (at(id).stopped()) {
+            detail::refuse({"trial ", id, " ended when report() said to stop, and needs no tell(): ",
+                            "if it ran to its end all the same, correct() gives it its outcome"});
+        }
         detail::refuse({"trial ", id, " has already been told", at(id).finished() ? ": correct() changes it" : ""});
     }
 
@@ -71,15 +77,17 @@ public:
         return trial;
     }
 
+    bool has_stopped() const { return stopped_ > 0; }
     bool has_residuals() const { return with_residuals_ > 0; }
 
     // Those of a done trial, whose names and order every other shares.
     const std::vector<Limit>& limits() const { return limits_; }
 
     // An event is a trial in its new state: it says so if it mends one, and is otherwise pending for an ask, `added`
-    // for an add, or else a tell. One that can't follow the others is refused, and changes nothing.
+    // for an add, a report, or else a tell. One that can't follow the others is refused, and changes nothing.
     void record(Trial event) {
         const std::int64_t id = event.id;
+        if (detail::is_report(event)) return extend_curve(awaited(id).id, event.curve.back());
         const bool mends = event.mend != Trial::Mend::none, is_new = !mends && (event.pending() || event.added);
         if (is_new && id != size()) detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
         const Trial* const before = is_new ? nullptr : mends ? &mendable(id, event.mend) : &awaited(id);
@@ -90,6 +98,7 @@ public:
         if (is_new && event.note && event.note->probe) probes_.push_back(id);
         if (is_new) trials_.push_back({.id = id, .status = Trial::Status::abandoned, .note = event.note});
         Trial& trial = trials_[static_cast<std::size_t>(id)];
+        if (event.curve.empty()) event.curve = trial.curve;
         tally(trial, event);
         event.note = trial.note;
         if (mends) superseded_[id].push_back(std::move(trial));
@@ -102,10 +111,19 @@ public:
     }
 
 private:
+    void extend_curve(std::int64_t id, const CurvePoint& point) {
+        Trial& trial = trials_[static_cast<std::size_t>(id)];
+        cost_ += point.step - trial.charge();
+        while (!trial.curve.empty() && trial.curve.back().step >= point.step) trial.curve.pop_back();
+        trial.curve.push_back(point);
+    }
+
     void tally(const Trial& before, const Trial& after) {
+        cost_ += after.charge() - before.charge();
         const auto costs = [](const Trial& trial) { return trial.counts() && !trial.added ? 1 : 0; };
         spent_ += costs(after) - costs(before);
         done_ += (after.done() ? 1 : 0) - (before.done() ? 1 : 0);
+        stopped_ += (after.stopped() ? 1 : 0) - (before.stopped() ? 1 : 0);
         with_residuals_ += (after.residuals.empty() ? 0 : 1) - (before.residuals.empty() ? 0 : 1);
         if (!after.residuals.empty()) residual_count_ = after.residuals.size();
         if (after.pending() && !before.pending()) pending_.push_back(after.id);
@@ -171,7 +189,9 @@ private:
     std::size_t constraint_count_ = 0;
     std::vector<Limit> limits_;
     std::int64_t spent_ = 0;
+    double cost_ = 0;
     std::int64_t done_ = 0;
+    std::int64_t stopped_ = 0;
     std::int64_t with_residuals_ = 0;
     std::size_t residual_count_ = 0;
     std::int64_t forgotten_ = 0;  // the notes of the trials before this one hold no fits

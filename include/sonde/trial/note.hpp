@@ -22,6 +22,8 @@ struct Note {
         uniform,
         gauss_newton,
         restart,
+        twin,
+        promotion,
         replacement
     };
 

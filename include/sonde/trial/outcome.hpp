@@ -50,6 +50,7 @@ struct Outcome {
     std::vector<Limit> limits{};
     std::vector<Metric> metrics{};
     std::vector<double> residuals{};  // of a fit to data; the value is then the sum of their squares
+    std::optional<double> cost{};     // of this evaluation, in any unit
 };
 
 namespace detail {
@@ -69,10 +70,16 @@ inline std::string bounds_text(const Limit& limit) {
     return std::isinf(limit.low) ? joined({"at most ", limit.high}) : joined({"from ", limit.low, " to ", limit.high});
 }
 
+inline std::optional<double> checked_cost(std::optional<double> cost) {
+    if (!cost || (*cost >= 0 && std::isfinite(*cost))) return cost;
+    refuse({"the cost is ", *cost, ": it must be finite and at least 0"});
+}
+
 // Refuses what is a mistake in the program, whatever was measured.
 inline void check_outcome(const Outcome& outcome) {
     if (outcome.deviation < 0 || std::isinf(outcome.deviation))
         refuse({"the outcome's deviation is ", outcome.deviation, ": it must be finite and at least 0"});
+    checked_cost(outcome.cost);
     if (outcome.residuals.size() > Residuals::limit)
         refuse({"the outcome has ", outcome.residuals.size(), " residuals: it may have ", Residuals::limit});
     std::set<std::string_view> names;

@@ -70,13 +70,13 @@ inline std::vector<double> limit_scales(const std::vector<Trial>& trials) {
     return scales;
 }
 
-// The done trial in the space that breaks its limits by the least; null if there is none.
+// The eligible trial that breaks its limits by the least; null if there is none.
 inline const Trial* nearest_to_feasible(const std::vector<Trial>& trials) {
     const std::vector<double> scales = limit_scales(trials);
     const Trial* nearest = nullptr;
     double least = 0;
     for (const Trial& trial : trials) {
-        if (!trial.done() || trial.outside) continue;
+        if (!trial.eligible()) continue;
         double violation = 0;
         for (std::size_t k = 0; const Limit& limit : all_limits(trial))
             violation += (std::max)(-slack(limit), 0.0) / scales[k++];

@@ -55,6 +55,7 @@ struct Task {
     std::int64_t seed = 0;
     Noise noise{};
     std::vector<double> worst_acceptable{};  // one an objective; empty if all of the front is wanted
+    std::optional<double> cost_limit{};
 };
 
 }  // namespace sonde

@@ -8,8 +8,14 @@
 
 namespace sonde {
 
+// An intermediate value of a trial.
+struct CurvePoint {
+    double step = 0;
+    double value = 0;  // NaN if it was not finite
+};
+
 struct Trial {
-    enum class Status { pending, done, failed, abandoned, retracted };
+    enum class Status { pending, done, failed, abandoned, retracted, stopped };
     enum class Mend { none, correction, amendment, retraction };
 
     std::int64_t id = 0;
@@ -27,17 +33,24 @@ struct Trial {
     bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
     Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
     Residuals residuals{};
-    bool former_space = false;  // it was handed out before the space last changed
+    bool former_space = false;        // it was handed out before the space last changed
+    std::optional<double> cost{};     // as its outcome stated it
+    std::vector<CurvePoint> curve{};  // what it reported, in order
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
     bool failed() const { return status == Status::failed; }
     bool abandoned() const { return status == Status::abandoned; }
     bool retracted() const { return status == Status::retracted; }
-    bool finished() const { return done() || failed(); }
+    bool stopped() const { return status == Status::stopped; }  // early, on its reports
+    bool finished() const { return done() || failed() || stopped(); }
     bool counts() const { return !abandoned() && !retracted(); }
+    // Whether only its measured constraints can keep it from being the best.
+    bool eligible() const { return done() && !outside && point.full_fidelity(); }
+    // What it takes of options.cost_limit: its own cost, or else its last reported step.
+    double charge() const { return added || !counts() ? 0 : cost.value_or(curve.empty() ? 0 : curve.back().step); }
     bool feasible() const {
-        bool holds = done() && !outside;
+        bool holds = eligible();
         for (const double excess : constraints) holds = holds && excess <= 0;
         return holds;
     }
@@ -71,30 +84,40 @@ inline Trial at_point(Trial trial, Point point) {
     return trial;
 }
 
-inline Trial failed(const Trial& before, std::string_view error) {
+inline Trial failed(const Trial& before, std::string_view error, std::optional<double> cost = {}) {
     Trial trial = with_status(before, Trial::Status::failed);
     trial.error = error;
+    trial.cost = checked_cost(cost);
+    return trial;
+}
+
+inline Trial stopped(const Trial& before, std::optional<double> cost) {
+    Trial trial = with_status(before, Trial::Status::stopped);
+    trial.cost = checked_cost(cost);
     return trial;
 }
 
 // The trial with this outcome: done, or failed if a number that the search needs is not finite.
 inline Trial concluded(const Trial& before, Outcome outcome) {
+    // Mending an outcome doesn't undo what it cost.
+    if (!outcome.cost) outcome.cost = before.cost;
+    const auto failure = [&](std::string_view error) { return failed(before, error, outcome.cost); };
     if (const std::vector<double>& all = outcome.residuals; !all.empty()) {
         outcome.values = {std::inner_product(all.begin(), all.end(), all.begin(), 0.0)};
-        if (!std::isfinite(outcome.values[0])) return failed(before, "a residual is NaN, or its square is infinite");
+        if (!std::isfinite(outcome.values[0])) return failure("a residual is NaN, or its square is infinite");
     }
     if (outcome.values.empty()) outcome.values = {outcome.value};
     for (const double value : outcome.values) {
-        if (std::isnan(value)) return failed(before, "the objective returned NaN");
-        if (std::isinf(value)) return failed(before, joined({"the objective returned ", value}));
+        if (std::isnan(value)) return failure("the objective returned NaN");
+        if (std::isinf(value)) return failure(joined({"the objective returned ", value}));
     }
     for (const double excess : outcome.constraints) {
-        if (!std::isfinite(excess)) return failed(before, "a measured constraint is NaN or infinite");
+        if (!std::isfinite(excess)) return failure("a measured constraint is NaN or infinite");
     }
     check_outcome(outcome);
     for (const Limit& limit : outcome.limits) {
         if (!std::isfinite(limit.value))
-            return failed(before, joined({"the reading of ", in_quotes(limit.name), " is NaN or infinite"}));
+            return failure(joined({"the reading of ", in_quotes(limit.name), " is NaN or infinite"}));
         for (const double excess : excesses(limit)) outcome.constraints.push_back(excess);
     }
     std::erase_if(outcome.metrics, [](const Metric& metric) { return !std::isfinite(metric.value); });
@@ -106,7 +129,13 @@ inline Trial concluded(const Trial& before, Outcome outcome) {
     trial.limits = std::move(outcome.limits);
     trial.metrics = std::move(outcome.metrics);
     trial.residuals = Residuals(std::move(outcome.residuals));
+    trial.cost = outcome.cost;
     return trial;
+}
+
+// The event of a report is the pending trial with only the new point of its curve.
+inline bool is_report(const Trial& event) {
+    return event.pending() && !event.curve.empty() && event.mend == Trial::Mend::none;
 }
 
 // Those that the outcome gave as numbers, and not as limits.
@@ -118,14 +147,15 @@ inline std::vector<double> unnamed_constraints(const Trial& trial) {
 
 // The inverse of concluded().
 inline Outcome outcome_of(const Trial& trial) {
-    return {trial.value,   trial.values,   unnamed_constraints(trial), trial.deviation, trial.limits,
-            trial.metrics, trial.residuals};
+    return {trial.value,     trial.values, unnamed_constraints(trial), trial.deviation, trial.limits, trial.metrics,
+            trial.residuals, trial.cost};
 }
 
 // Two failures are the same whatever their messages.
 inline bool same_outcome(const Trial& a, const Trial& b) {
     return a.status == b.status && a.values == b.values && a.constraints == b.constraints &&
-           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics && a.residuals == b.residuals;
+           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics && a.residuals == b.residuals &&
+           a.cost == b.cost;
 }
 
 }  // namespace detail

@@ -53,8 +53,7 @@ private:
     }
 
     std::optional<Vector> place(const Domain& fresh) {
-        const auto size = static_cast<Index>(
-            std::min<double>(tuning.design_base + tuning.design_per_axis * model.axes(), tuning.design_most));
+        const Index size = design_size();
         if (const Index count = model.observations().size(); count < size) {
             note.step = Note::Step::design;
             return Design(size, tuning.design_spread, Random(task.seed).stream(0), tuning).point(count, fresh, random);

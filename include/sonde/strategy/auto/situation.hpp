@@ -1,6 +1,7 @@
 // What one ask knows. The global model is fitted only if some step needs it, and then once.
 #pragma once
 
+#include <sonde/model/cost_model.hpp>
 #include <sonde/model/run_model.hpp>
 #include <sonde/strategy/global.hpp>
 
@@ -24,6 +25,11 @@ public:
     Random random;
     Note note;
 
+    [[nodiscard]] Index design_size() const {
+        return static_cast<Index>(
+            std::min<double>(tuning.design_base + tuning.design_per_axis * model.axes(), tuning.design_most));
+    }
+
     const Surrogates& surrogates() {
         if (surrogates_) return *surrogates_;
         // Each part of a front gets its turn at being modelled closely.
@@ -40,6 +46,8 @@ public:
         for (std::size_t k = 0; k < task.worst_acceptable.size(); ++k)
             beliefs_->worst_acceptable.push_back(
                 surrogates()[k].warp()(sign(task.directions[k]) * task.worst_acceptable[k]));
+        beliefs_->log_cost = CostModel::of(model.observations(), history, domain, tuning);
+        beliefs_->thrift = tuning.thrift;
         return *beliefs_;
     }
 
