@@ -24,3 +24,16 @@ target_link_libraries(header_only PRIVATE sonde::sonde)
 
 add_executable(compiled main.cpp)
 target_link_libraries(compiled PRIVATE sonde::compiled)
+
+# A library of the user's own, which is installed for others to link.
+add_library(library STATIC library.cpp)
+target_link_libraries(library PRIVATE sonde::compiled)
+install(TARGETS library EXPORT library)
+install(EXPORT library NAMESPACE installed:: DESTINATION share)
+
+if(INSTALLED_LIBRARY)
+    include(${INSTALLED_LIBRARY})
+    file(CONFIGURE OUTPUT user.cpp CONTENT "bool tuned();\nint main() { return tuned() ? 0 : 1; }\n")
+    add_executable(library_user ${CMAKE_CURRENT_BINARY_DIR}/user.cpp)
+    target_link_libraries(library_user PRIVATE installed::library)
+endif()
