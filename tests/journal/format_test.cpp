@@ -157,6 +157,7 @@ TEST_CASE("Zeros in what was not yet synced end a journal, and every synced line
         optimizer.fail(4);
         synced = file.read();
         optimizer.ask(3);
+        optimizer.report(5, 1, 0.5);
         asked = file.read();
         optimizer.fail(7);
     }
@@ -192,7 +193,7 @@ TEST_CASE("Damage is refused with its line number, and the file is left as it is
         check_refused<sonde::JournalError>([&] { return fixture_optimizer(file); }, parts);
         CHECK(file.read() == damaged);
     };
-    refused("\"version\":1", "\"version\":3", {"line 1", "version is 3"});
+    refused("\"version\":1", "\"version\":99", {"line 1", "version is 99"});
     refused("}\n", "}\r", {"line 1"});
     refused("\"value\":0.82,", "\"value\":0,82,", {"line 2", "not JSON"});
     refused("\"value\":0.9", "\"value\":\"0.9\"", {"line 6", "\"value\" must be a number"});

@@ -72,7 +72,9 @@ private:
     }
 
     // Of a line from its first colon on, which may be cut short.
-    static bool unsynced_kind(std::string_view rest) { return agree(rest, ":\"ask\"") || agree(rest, ":\"version\""); }
+    static bool unsynced_kind(std::string_view rest) {
+        return agree(rest, ":\"ask\"") || agree(rest, ":\"report\"") || agree(rest, ":\"version\"");
+    }
 
     static bool agree(std::string_view a, std::string_view b) { return a.starts_with(b) || b.starts_with(a); }
 
