@@ -12,6 +12,7 @@ namespace {
 
 int rank = 0;
 int size = 0;
+std::int64_t probes = 0;
 
 void require(bool holds, const char* what) {
     if (holds) return;
@@ -84,7 +85,23 @@ void no_rank_outlives_the_run() {
     }
 }
 
+// A rank that spins would probe thousands of times a millisecond, or block in another call and never probe.
+void idle_ranks_sleep() {
+    const auto slow = [](const sonde::Point&) { return poll(nullptr, 0, 200); };
+    probes = 0;
+    const sonde::detail::Stopwatch watch;
+    sonde::mpi::optimize(slow, unit_square(), sonde::minimize, random_options(1));
+    require(size == 1 || (probes > 0 && static_cast<double>(probes) < 1000 + 1000 * watch.seconds()),
+            "pauses between probes");
+}
+
 }  // namespace
+
+// MPI's profiling interface lets a program stand in for any of its calls.
+int MPI_Iprobe(int source, int tag, MPI_Comm communicator, int* found, MPI_Status* status) {
+    ++probes;
+    return PMPI_Iprobe(source, tag, communicator, found, status);
+}
 
 int main(int argc, char** argv) {
     const sonde::mpi::Environment environment;
@@ -94,4 +111,5 @@ int main(int argc, char** argv) {
     journal_survives_a_kill(argv[1], argc > 2);
     every_worker_evaluates_lazy_points();
     no_rank_outlives_the_run();
+    idle_ranks_sleep();
 }

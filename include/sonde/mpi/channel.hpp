@@ -8,6 +8,8 @@
 #include <mpi.h>
 
 #include <sonde/run/message.hpp>
+#include <sonde/run/stopping.hpp>
+#include <thread>
 
 namespace sonde {
 namespace mpi {
@@ -47,19 +49,26 @@ public:
     int size() const { return size_; }
 
     void send(int to, const Message& message) const {
-        MPI_Send(message.bytes().data(), static_cast<int>(message.bytes().size()), MPI_BYTE, to, 0, communicator_);
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Isend(message.bytes().data(), static_cast<int>(message.bytes().size()), MPI_BYTE, to, 0, communicator_,
+                  &request);
+        sleep_until([&] {
+            int sent = 0;
+            MPI_Test(&request, &sent, MPI_STATUS_IGNORE);
+            return sent != 0;
+        });
     }
 
-    bool has_mail() const {
+    bool has_mail(MPI_Status* status = MPI_STATUS_IGNORE) const {
         int waiting = 0;
-        MPI_Iprobe(MPI_ANY_SOURCE, 0, communicator_, &waiting, MPI_STATUS_IGNORE);
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, communicator_, &waiting, status);
         return waiting != 0;
     }
 
     // Waits for the next message, and gives its sender too.
     std::pair<int, Message> receive() const {
         MPI_Status status;
-        MPI_Probe(MPI_ANY_SOURCE, 0, communicator_, &status);
+        sleep_until([&] { return has_mail(&status); });
         int count = 0;
         MPI_Get_count(&status, MPI_BYTE, &count);
         std::string bytes(static_cast<std::size_t>(count), '\0');
@@ -68,6 +77,15 @@ public:
     }
 
 private:
+    // MPI's blocking calls spin. Each pause is a small share of the wait so far, so a prompt answer is not held up.
+    template <class Condition>
+    static void sleep_until(const Condition& holds) {
+        constexpr double share = 1.0 / 16, longest_seconds = 0.002;
+        for (const Stopwatch watch; !holds();)
+            std::this_thread::sleep_for(
+                std::chrono::duration<double>((std::min)(share * watch.seconds(), longest_seconds)));
+    }
+
     MPI_Comm communicator_ = MPI_COMM_NULL;
     int rank_ = 0;
     int size_ = 0;
