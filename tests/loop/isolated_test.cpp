@@ -1,3 +1,6 @@
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+
 #include <sonde/run/isolated.hpp>
 
 #include "support/refusal.hpp"
@@ -25,6 +28,28 @@ private:
 
     std::array<int, 2> ends_{};
 };
+
+// Runs a scenario that changes its whole process in a child of its own, and gives the text that it returns.
+template <class Scenario>
+std::string in_own_process(const Scenario& scenario) {
+    const ScratchFile answer;
+    std::fflush(stdout);
+    const pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+        alarm(120);  // a hang fails the test
+        [&]() noexcept { answer.write(scenario()); }();
+        _exit(0);
+    }
+    waitpid(child, nullptr, 0);
+    return answer.read();
+}
+
+template <class Function>
+std::string error_of_isolated(const Function& objective, double seconds = 100) {
+    const auto limited = sonde::isolated(objective, std::chrono::duration<double>(seconds));
+    return sonde::optimize(limited, unit_square(), sonde::minimize, random_options(1)).trials.at(0).error;
+}
 
 }  // namespace
 
@@ -75,6 +100,112 @@ TEST_CASE("Killing the run kills its evaluation") {
     kill(run, SIGKILL);
     waitpid(run, nullptr, 0);
     CHECK(watch.all_gone());
+}
+
+TEST_CASE("An objective that reads the terminal fails, or at the latest at its time limit") {
+    const auto on_a_terminal = [](void (*on_reading)(int), double seconds) {
+        return in_own_process([&]() -> std::string {
+            const int master = posix_openpt(O_RDWR | O_NOCTTY);
+            if (setsid() < 0 || grantpt(master) != 0 || unlockpt(master) != 0) return "no terminal";
+            const int terminal = open(ptsname(master), O_RDWR);
+            if (ioctl(terminal, TIOCSCTTY, 0) != 0) return "no controlling terminal";
+            const auto reading = [&](const sonde::Point&) {
+                if (on_reading != SIG_IGN) std::signal(SIGTTIN, on_reading);
+                char byte = 0;
+                return read(terminal, &byte, 1) < 0 ? throw std::runtime_error("no input") : 0;
+            };
+            return error_of_isolated(reading, seconds);
+        });
+    };
+    CHECK(on_a_terminal(SIG_IGN, 100) == "no input");
+    CHECK(on_a_terminal(SIG_DFL, 0.2) == "the objective ran past its time limit of 0.2 s");
+}
+
+TEST_CASE("A thread that is reading stdin doesn't hold up a child process") {
+    CHECK(in_own_process([] {
+              std::array<int, 2> ends{};
+              if (pipe(ends.data()) != 0 || dup2(ends[0], 0) != 0) return std::string("no pipe");
+              std::thread([] { return std::getchar(); }).detach();
+              while (ftrylockfile(stdin) == 0) {
+                  funlockfile(stdin);
+                  poll(nullptr, 0, 1);
+              }
+              return error_of_isolated([](const sonde::Point&) { return sleep(100); }, 0.05) + ", " +
+                     error_of_isolated([](const sonde::Point&) -> double { throw std::runtime_error("no mesh"); });
+          }) == "the objective ran past its time limit of 0.05 s, no mesh");
+}
+
+TEST_CASE("Where no process can be started, the run stops and loses no budget") {
+    const std::string ending = in_own_process([]() -> std::string {
+        constexpr uid_t nobody = 65534;
+        const rlimit none{0, 0};
+        const uid_t user = geteuid();
+        // The limit doesn't bind root.
+        if ((user == 0 && setreuid(nobody, 0) != 0) || setrlimit(RLIMIT_NPROC, &none) != 0) return "no limit";
+        if (user == 0 && seteuid(nobody) != 0) return "still root";
+        const sonde::Result result =
+            sonde::optimize(sonde::isolated(square_bowl), unit_square(), sonde::minimize, random_options(5));
+        return seteuid(user) != 0 ? "" : std::to_string(result.trials.size()) + " trials, " + result.stop_message;
+    });
+    CHECK_THAT(ending, StartsWith("0 trials, no process can be started"));
+}
+
+TEST_CASE("An objective that calls exit() runs none of the parent's handlers, and its output is kept") {
+    static const ScratchFile* log = nullptr;
+    const ScratchFile file;
+    log = &file;
+    const std::string error = in_own_process([] {
+        std::atexit([] { log->write("the handler ran"); });
+        return error_of_isolated([](const sonde::Point&) -> double {
+            std::fputs("last words", std::fopen(log->path.c_str(), "a"));
+            std::exit(3);
+        });
+    });
+    CHECK_THAT(error, StartsWith("the objective exited with status"));
+#ifdef __GLIBC__
+    CHECK_THAT(error, EndsWith(" 3"));
+#endif
+    CHECK(file.read() == "last words");
+}
+
+TEST_CASE("With workers, each line that the callback or the objective prints is there once") {
+    const ScratchFile file, output;
+    const std::string ending = in_own_process([&] {
+        std::FILE* const log = std::fopen(file.path.c_str(), "w");
+        if (std::freopen(output.path.c_str(), "w", stdout) == nullptr) return "no file";
+        std::ios::sync_with_stdio(false);
+        const auto print = [&](const char* line) {
+            std::fputs(line, log);
+            std::cout << line;
+            return 0;
+        };
+        sonde::Options options = random_options(200);
+        options.workers = 8;
+        options.callback = [&](const sonde::Trial&) { print("c\n"); };
+        sonde::optimize(sonde::isolated([&](const sonde::Point&) { return print("o\n"); }), unit_square(),
+                        sonde::minimize, options);
+        std::cout.flush();
+        return std::fclose(log) == 0 ? "done" : "not written";
+    });
+    REQUIRE(ending == "done");
+    for (const std::string& text : {file.read(), output.read()}) {
+        CHECK(std::count(text.begin(), text.end(), 'c') == 200);
+        CHECK(std::count(text.begin(), text.end(), 'o') == 200);
+    }
+}
+
+TEST_CASE("With SIGCHLD ignored, a crash is not taken for an exit, and the objective can wait for its commands") {
+    const auto ignoring = [](const auto& objective) {
+        return in_own_process([&] {
+            std::signal(SIGCHLD, SIG_IGN);
+            return error_of_isolated(objective);
+        });
+    };
+    CHECK_THAT(ignoring([](const sonde::Point&) { return raise(SIGSEGV); }), ContainsSubstring("unknown cause"));
+    CHECK(ignoring([](const sonde::Point&) -> double {
+              const int status = std::system("exit 3");
+              throw std::runtime_error(std::to_string(WEXITSTATUS(status)));
+          }) == "3");
 }
 
 TEST_CASE("Progress goes to a file only when asked") {

@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
+#include <sonde/platform/child.hpp>
 #include <sonde/run/message.hpp>
 #include <sonde/run/stopping.hpp>
 #include <system_error>
@@ -21,11 +23,7 @@ namespace detail {
 // the objective started, when time is up or this program dies: even a SIGKILL here leaves nothing running.
 class ProcessGroup {
 public:
-    ProcessGroup() {
-        void* const memory = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "can't map memory");
-        shared_ = new (memory) Shared;
-    }
+    explicit ProcessGroup(double time_limit) : time_limit_(time_limit) {}
     ProcessGroup(const ProcessGroup&) = delete;
 
     ~ProcessGroup() {
@@ -33,26 +31,32 @@ public:
             kill(-guard_, SIGKILL);
             wait_for(guard_);
         }
-        munmap(shared_, sizeof(Shared));
+        if (shared_ != nullptr) munmap(shared_, sizeof(Shared));
     }
 
-    Evaluation run(const Objective& objective, const Trial& trial, const Reporter& report, double time_limit) {
-        std::fflush(nullptr);  // or the child would print this program's buffered output again
-        guard_ = forked();
-        if (guard_ == 0) keep_guard(time_limit);
-        setpgid(guard_, guard_);
-        const pid_t evaluator = forked();
-        if (evaluator == 0) answer(objective, trial);
+    // The system's reason, if it has no memory or process to spare.
+    std::error_code start(const Objective& objective, const Trial& trial) {
+        const auto refusal = [] { return std::error_code(errno, std::generic_category()); };
+        void* const memory = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (memory == MAP_FAILED) return refusal();
+        shared_ = new (memory) Shared;
+        if (!start_guard()) return refusal();
+        std::fflush(stdout);  // so that what the child prints comes after it
+        evaluator_ = fork();
+        if (evaluator_ == 0) answer(objective, trial);
+        return evaluator_ < 0 ? refusal() : std::error_code();
+    }
 
-        int status = 0;
-        while (status = wait_for(evaluator, WUNTRACED), WIFSTOPPED(status)) {
+    Evaluation finish(const Reporter& report) {
+        std::optional<int> status;
+        while (status = wait_for(evaluator_, WUNTRACED), status && WIFSTOPPED(*status)) {
             if (!shared_->asking) continue;
             shared_->verdict = report(shared_->report.step, shared_->report.value);
             shared_->asking = false;
-            kill(evaluator, SIGCONT);
+            kill(evaluator_, SIGCONT);
         }
         if (shared_->size > 0) return Message(std::string(shared_->bytes.data(), shared_->size)).evaluation();
-        return {.kind = Evaluation::Kind::failed, .message = "the objective " + cause_of_death(status, time_limit)};
+        return {.kind = Evaluation::Kind::failed, .message = "the objective " + cause_of_death(status)};
     }
 
 private:
@@ -66,23 +70,31 @@ private:
         std::array<char, 1 << 20> bytes;  // left as mapped, so that only the pages used cost anything
     };
 
-    static pid_t forked() {
-        const pid_t process = fork();
-        if (process < 0) throw std::system_error(errno, std::generic_category(), "can't start a process");
-        return process;
-    }
-
-    static int wait_for(pid_t process, int flags = 0) {
+    // Empty if the process was reaped elsewhere, as it is when the program ignores SIGCHLD.
+    static std::optional<int> wait_for(pid_t process, int flags = 0) {
         int status = 0;
-        while (waitpid(process, &status, flags) < 0 && errno == EINTR) continue;
+        while (waitpid(process, &status, flags) < 0)
+            if (errno != EINTR) return std::nullopt;
         return status;
     }
 
-    [[noreturn]] void keep_guard(double time_limit) const {
+    // It is born with every signal blocked, so that none that is sent to the group stops or ends it.
+    bool start_guard() {
+        sigset_t all, before;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &before);
+        guard_ = fork();
+        if (guard_ == 0) keep_guard();
+        pthread_sigmask(SIG_SETMASK, &before, nullptr);
+        if (guard_ > 0) setpgid(guard_, guard_);
+        return guard_ > 0;
+    }
+
+    [[noreturn]] void keep_guard() const {
         if (setpgid(0, 0) != 0) _exit(1);
         const Stopwatch watch;
         // Until the evaluator has joined the group, a kill would miss it.
-        while (getppid() == parent_ && !(shared_->started && watch.seconds() >= time_limit)) poll(nullptr, 0, 10);
+        while (getppid() == parent_ && !(shared_->started && watch.seconds() >= time_limit_)) poll(nullptr, 0, 10);
         shared_->timed_out = true;
         kill(0, SIGKILL);
         _exit(1);
@@ -99,8 +111,9 @@ private:
     [[noreturn]] void answer(const Objective& objective, const Trial& trial) const noexcept {
         if (setpgid(0, guard_) != 0 || getppid() != parent_) _exit(1);
         shared_->started = true;
-        // The program's own crash handlers, such as MPI's, would take this crash for the end of the run.
-        for (const int crash : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) std::signal(crash, SIG_DFL);
+        reset_inherited_signals();
+        discard_inherited_output();
+        skip_inherited_exit_handlers();
         Evaluation evaluation =
             evaluate(objective, trial, [this](double step, double value) { return ask_parent(step, value); });
         evaluation.message = evaluation.message.substr(0, shared_->bytes.size() / 2);
@@ -109,24 +122,38 @@ private:
             message = Message::of({.kind = Evaluation::Kind::misused, .message = "an isolated outcome may take 1 MiB"});
         }
         shared_->size = message.bytes().copy(shared_->bytes.data(), shared_->bytes.size());
-        std::fflush(nullptr);
-        _exit(0);
+        leave_child(0);
     }
 
-    std::string cause_of_death(int status, double time_limit) const {
-        if (shared_->timed_out) return "ran past its time limit of " + text(time_limit) + " s";
-        if (!WIFSIGNALED(status)) return "exited with status " + std::to_string(WEXITSTATUS(status));
-        return "was killed by signal " + std::to_string(WTERMSIG(status)) + " (" + strsignal(WTERMSIG(status)) + ")";
+    std::string cause_of_death(std::optional<int> status) const {
+        if (shared_->timed_out) return "ran past its time limit of " + text(time_limit_) + " s";
+        if (!status) return "died of an unknown cause, since this program ignores SIGCHLD or reaps every child";
+        if (!WIFSIGNALED(*status)) return "exited with status " + std::to_string(WEXITSTATUS(*status));
+        return "was killed by signal " + std::to_string(WTERMSIG(*status)) + " (" + strsignal(WTERMSIG(*status)) + ")";
     }
 
+    double time_limit_;
     Shared* shared_ = nullptr;
     pid_t parent_ = getpid();
     pid_t guard_ = 0;
+    pid_t evaluator_ = 0;
 };
+
+// A lack of processes is not the point's fault. If it lasts, the run stops, and the trial stays pending.
+inline Evaluation evaluate_in_child(const Objective& objective, const Trial& trial, const Reporter& report,
+                                    double time_limit) {
+    constexpr int longest_pause = 1280;  // milliseconds; the pauses add up to twice that
+    for (int pause = 10;; poll(nullptr, 0, pause), pause *= 2) {
+        ProcessGroup group(time_limit);
+        const std::error_code refusal = group.start(objective, trial);
+        if (!refusal) return group.finish(report);
+        if (pause > longest_pause) throw Stop("no process can be started for the objective: " + refusal.message());
+    }
+}
 
 inline Outcome evaluate_isolated(const Objective& objective, const Trial& trial, const Reporter& report,
                                  double time_limit) {
-    const Evaluation evaluation = ProcessGroup().run(objective, trial, report, time_limit);
+    const Evaluation evaluation = evaluate_in_child(objective, trial, report, time_limit);
     if (evaluation.kind == Evaluation::Kind::stopped) throw Stop(evaluation.message);
     if (evaluation.kind == Evaluation::Kind::misused) throw UsageError(evaluation.message);
     if (evaluation.kind == Evaluation::Kind::failed) throw std::runtime_error(evaluation.message);
