@@ -68,3 +68,7 @@ endforeach()
 if(TEST lp_solve_crash)
     set_tests_properties(lp_solve_crash PROPERTIES PASS_REGULAR_EXPRESSION "Segmentation fault.*The best took")
 endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_test(NAME interrupted COMMAND ${PROJECT_SOURCE_DIR}/tests/platform/interrupt $<TARGET_FILE:manual_long-runs_2>)
+endif()
