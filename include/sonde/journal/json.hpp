@@ -47,7 +47,9 @@ Value read_as(const Json& json, const std::string& name) {
     return json.get<Value>();
 }
 
-inline const Json& member(const Json& object, const std::string& key) {
+// GCC would warn that the result may refer to a temporary key, if that came by reference.
+inline const Json& member(const Json& object, std::string_view name) {
+    const std::string key(name);
     if (!object.contains(key)) throw std::runtime_error(in_quotes(key) + " is missing");
     return object[key];
 }
