@@ -19,9 +19,13 @@ namespace detail {
 
 #if defined(__GNUC__)
 #define SONDE_INLINE [[gnu::always_inline]] inline
-#define SONDE_UNROLL _Pragma("GCC unroll 8")
 #else
 #define SONDE_INLINE inline
+#endif
+
+#if defined(__GNUC__) && !defined(__NVCC__)  // which warns of the pragma at each use
+#define SONDE_UNROLL _Pragma("GCC unroll 8")
+#else
 #define SONDE_UNROLL
 #endif
 

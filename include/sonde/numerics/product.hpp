@@ -15,7 +15,11 @@ struct Corner {
 
     SONDE_INLINE Scalar& operator()(Index row, Index column) const { return data[row + column * stride]; }
     [[nodiscard]] SONDE_INLINE Corner at(Index row, Index column) const { return {&(*this)(row, column), stride}; }
-    SONDE_INLINE operator Corner<const double>() const { return {data, stride}; }  // NOLINT(*-explicit-*)
+    // A template, or nvcc warns that a corner of constants converts to itself.
+    template <class Target>
+    SONDE_INLINE operator Corner<const Target>() const {  // NOLINT(*-explicit-*)
+        return {data, stride};
+    }
 };
 using Output = Corner<double>;
 using Input = Corner<const double>;
