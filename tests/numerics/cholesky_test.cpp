@@ -19,7 +19,7 @@ sonde::Matrix lower_part(const sonde::Matrix& matrix) { return matrix.triangular
 
 TEST_CASE("the product agrees with Eigen's in every shape") {
     using namespace sonde;
-    // Each height of tile, then the copying path with one and several bands and slabs.
+    // Each height of tile, then one and several bands and slabs.
     Index rows = 0, columns = 0, depth = 0;
     std::tie(rows, columns, depth) = GENERATE(table<Index, Index, Index>(
         {{8, 8, 8}, {16, 8, 24}, {24, 16, 24}, {40, 40, 40}, {184, 72, 240}, {208, 208, 208}, {272, 272, 272}}));

@@ -21,17 +21,17 @@ struct Frame {
 
     [[nodiscard]] Index dimension() const { return centre.size(); }
 
-    // Of padded rows.
+    // Of each row.
     [[nodiscard]] Matrix local(const Matrix& x) const {
-        Matrix z(x.rows(), x.cols());
+        Matrix z = Matrix::Zero(x.rows(), x.cols());
         for (Index k = 0; k < dimension(); ++k) {
-            const Pack scale = stretch[k] / (2 * radius);
-            for (Index i = 0; i < x.rows(); i += Pack::size) {
-                Pack sum = 0;
-                for (Index d = 0; d < dimension(); ++d)
-                    sum = multiply_add(Pack::load(&x(i, d)) - centre[d], axes(k, d), sum);
-                multiply_add(sum, scale, 0.5).store(&z(i, k));
+            double* to = z.data() + k * x.rows();
+            for (Index d = 0; d < dimension(); ++d) {
+                const double *from = x.data() + d * x.rows(), origin = centre[d], share = axes(k, d);
+                for (Index i = 0; i < x.rows(); ++i) to[i] += (from[i] - origin) * share;
             }
+            const double scale = stretch[k] / (2 * radius);
+            for (Index i = 0; i < x.rows(); ++i) to[i] = to[i] * scale + 0.5;
         }
         return z;
     }

@@ -48,6 +48,7 @@ public:
     void diagonal(const Matrix& x, double* out) const { std::fill_n(out, x.rows(), total()); }
 
     void column(const Matrix& x, const double* query, Column& out) const {
+        assert(detail::is_padded(x.rows()));
         double* values = out.values.data();
         std::fill_n(values, x.rows(), 0.0);
         for (Index d = 0; d < x.cols(); ++d) {

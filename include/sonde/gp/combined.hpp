@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sonde/gp/kernel.hpp>
-#include <sonde/numerics/product.hpp>
 #include <utility>
 
 namespace sonde {
@@ -89,14 +88,10 @@ private:
         }
     }
 
-    template <class Number>
-    static Number join(Number a, Number b) {
-        return Multiplies ? a * b : a + b;
-    }
+    static double join(double a, double b) { return Multiplies ? a * b : a + b; }
 
     static void join(double* to, const double* from, Index size) {
-        using detail::Pack;
-        for (Index i = 0; i < size; i += Pack::size) join(Pack::load(to + i), Pack::load(from + i)).store(to + i);
+        for (Index i = 0; i < size; ++i) to[i] = join(to[i], from[i]);
     }
 
     template <class Factor>

@@ -44,6 +44,7 @@ public:
     void diagonal(const Matrix& x, double* out) const { std::fill_n(out, x.rows(), 1.0); }
 
     void column(const Matrix& x, const double* query, Column& out) const {
+        assert(is_padded(x.rows()));
         double* values = out.values.data();
         std::fill_n(values, x.rows(), 1.0);
         for (Index d = 0; d < x.cols(); ++d) {

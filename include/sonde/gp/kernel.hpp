@@ -57,7 +57,10 @@ concept Kernel = MatrixKernel<K> || ValueKernel<K>;
 namespace detail {
 
 // The first row that column `j` of k(a, b) needs.
-inline Index first_row(const Matrix& a, const Matrix& b, Index j) { return &a == &b ? j / block * block : 0; }
+inline Index first_row(const Matrix& a, const Matrix& b, Index j) {
+    assert(is_padded(a.rows()));
+    return &a == &b ? j / block * block : 0;
+}
 
 inline const Vector& copy_row(const Matrix& x, Index row, Vector& to) {
     for (Index d = 0; d < x.cols(); ++d) to[d] = x(row, d);

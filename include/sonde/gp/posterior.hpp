@@ -221,20 +221,12 @@ private:
     static double dot(const Vector& a, const Vector& b) { return detail::dot(a.data(), b.data(), a.size()); }
 
     void predict_chunk(const Matrix& queries, double* means, double* variances) const {
-        using detail::Pack;
         const Matrix cross = explain(queries, means);
-        const detail::Input explained = detail::corner(cross);
         const Index count = queries.rows();
         kernel.diagonal(queries, variances);
-        for (Index j = 0; j < cross.cols(); j += 4) {
-            for (Index i = 0; i < count; i += Pack::size) {
-                Pack squares = 0;
-                SONDE_UNROLL for (int c = 0; c < 4; ++c) {
-                    const Pack part = Pack::load(&explained(i, j + c));
-                    squares = multiply_add(part, part, squares);
-                }
-                (Pack::load(variances + i) - squares).store(variances + i);
-            }
+        for (Index j = 0; j < size_; ++j) {
+            const double* explained = &cross(0, j);
+            for (Index i = 0; i < count; ++i) variances[i] -= explained[i] * explained[i];
         }
         for (Index i = 0; i < count; ++i) variances[i] = scale_ * std::max<double>(variances[i], 0);
     }

@@ -25,37 +25,37 @@ public:
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
         const Vector left = norms(a), right = norms(b);
         inner_products(a, b, out);
-        for (Index j = 0; j < b.rows(); ++j)
-            for (Index i = detail::first_row(a, b, j); i < a.rows(); i += Pack::size)
-                value(Pack::load(&out(i, j)), Pack::load(&left[i]) * right[j]).store(&out(i, j));
+        for (Index j = 0; j < b.rows(); ++j) {
+            double* to = &out(0, j);
+            const double *all = left.data(), own = right[j];
+            for (Index i = detail::first_row(a, b, j); i < a.rows(); ++i) to[i] = value(to[i], all[i] * own);
+        }
     }
 
     void diagonal(const Matrix& x, double* out) const {
-        const Vector all = norms(x);
-        for (Index i = 0; i < x.rows(); i += Pack::size) {
-            const Pack norm = Pack::load(&all[i]);
-            value(norm, norm * norm).store(out + i);
-        }
+        for (const double norm : norms(x)) *out++ = value(norm, norm * norm);
     }
 
     void column(const Matrix& x, const double* query, Column& out) const {
+        const detail::Input points = detail::corner(x);
+        const detail::Output slopes = detail::corner(out.slopes);
+        const double* scales = scales_.data();
         double own = 0;
-        for (Index d = 0; d < x.cols(); ++d) own += scales_[d] * (query[d] - 0.5) * (query[d] - 0.5);
-        for (Index i = 0; i < x.rows(); i += Pack::size) {
-            Pack product = 0, norm = 0;
+        for (Index d = 0; d < x.cols(); ++d) own += scales[d] * (query[d] - 0.5) * (query[d] - 0.5);
+        for (Index i = 0; i < x.rows(); ++i) {
+            double product = 0, norm = 0;
             for (Index d = 0; d < x.cols(); ++d) {
-                const Pack centred = Pack::load(&x(i, d)) - 0.5, scaled = centred * scales_[d];
-                product = multiply_add(scaled, query[d] - 0.5, product);
-                norm = multiply_add(scaled, centred, norm);
+                const double centred = points(i, d) - 0.5, scaled = centred * scales[d];
+                product += scaled * (query[d] - 0.5);
+                norm += scaled * centred;
             }
-            value(product, norm * own).store(&out.values[i]);
-            const Pack by_product = (product * 2 + 1) * variance.value,
-                       by_own = norm * (2 * roundness.value * variance.value);
+            out.values[i] = value(product, norm * own);
+            const double by_product = (product * 2 + 1) * variance.value,
+                         by_own = norm * (2 * roundness.value * variance.value);
             for (Index d = 0; d < x.cols(); ++d)
-                ((by_product * (Pack::load(&x(i, d)) - 0.5) + by_own * (query[d] - 0.5)) * scales_[d])
-                    .store(&out.slopes(i, d));
+                slopes(i, d) = (by_product * (points(i, d) - 0.5) + by_own * (query[d] - 0.5)) * scales[d];
         }
-        out.variance = value(own, own * own).first();
+        out.variance = value(own, own * own);
         for (Index d = 0; d < x.cols(); ++d)
             out.variance_slope[d] =
                 variance.value * (1 + 2 * own * (1 + roundness.value)) * 2 * scales_[d] * (query[d] - 0.5);
@@ -65,22 +65,20 @@ public:
         const Vector all = norms(x);
         Matrix products(x.rows(), x.rows());
         inner_products(x, x, products);
-        Pack whole = 0, round = 0;
+        double whole = 0, round = 0;
         for (Index j = 0; j < x.rows(); ++j) {
-            for (Index i = detail::first_row(x, x, j); i < x.rows(); i += Pack::size) {
-                const Pack weight = Pack::load(&weights(i, j)), both = Pack::load(&all[i]) * all[j];
-                whole = multiply_add(weight, value(Pack::load(&products(i, j)), both), whole);
-                round = multiply_add(weight, both, round);
+            const double *weight = &weights(0, j), *product = &products(0, j), *norm = all.data();
+            for (Index i = j; i < x.rows(); ++i) {
+                whole += weight[i] * value(product[i], norm[i] * norm[j]);
+                round += weight[i] * norm[i] * norm[j];
             }
         }
-        out[0] = whole.sum();
-        out[1] = round.sum() * roundness.value * variance.value;
+        out[0] = whole;
+        out[1] = round * roundness.value * variance.value;
     }
 
 private:
-    using Pack = detail::Pack;
-
-    [[nodiscard]] SONDE_INLINE Pack value(Pack product, Pack both_norms) const {
+    [[nodiscard]] double value(double product, double both_norms) const {
         return (product * (product + 1) + both_norms * roundness.value) * variance.value;
     }
 
@@ -95,15 +93,9 @@ private:
     }
 
     [[nodiscard]] Vector norms(const Matrix& x) const {
-        Vector all(x.rows());
-        for (Index i = 0; i < x.rows(); i += Pack::size) {
-            Pack sum = 0;
-            for (Index d = 0; d < x.cols(); ++d) {
-                const Pack centred = Pack::load(&x(i, d)) - 0.5;
-                sum = multiply_add(centred * centred, scales_[d], sum);
-            }
-            sum.store(&all[i]);
-        }
+        Vector all = Vector::Zero(x.rows());
+        for (Index d = 0; d < x.cols(); ++d)
+            for (Index i = 0; i < x.rows(); ++i) all[i] += (x(i, d) - 0.5) * (x(i, d) - 0.5) * scales_[d];
         return all;
     }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sonde/gp/scaled_distance.hpp>
-#include <sonde/numerics/decay.hpp>
 
 namespace sonde {
 namespace detail {
@@ -13,12 +12,15 @@ struct Correlation {
     Pack fall;
 };
 
+// exp(-100) is nothing beside 1, yet no product of a few such numbers is subnormal, and slow.
+inline constexpr double decay_limit = 100;
+
 // A profile has two stages, r² to an exponent and that to a correlation. Run as separate loops, they keep the square
-// root's long latency out of the exponential's way. The exponent stops where decay() does.
+// root's long latency out of the exponential's way.
 struct GaussianProfile {
     SONDE_INLINE static Pack exponent(Pack squared) { return smaller(squared * 0.5, decay_limit); }
     SONDE_INLINE static Correlation correlation(Pack s) {
-        const Pack value = decay(s);
+        const Pack value = exponential(s * -1);
         return {value, value};
     }
 };
@@ -28,7 +30,7 @@ struct Matern32Profile {
         return square_root(smaller(squared * 3, decay_limit * decay_limit));
     }
     SONDE_INLINE static Correlation correlation(Pack s) {
-        const Pack tail = decay(s);
+        const Pack tail = exponential(s * -1);
         return {(s + 1) * tail, tail * 3};
     }
 };
@@ -38,7 +40,7 @@ struct Matern52Profile {
         return square_root(smaller(squared * 5, decay_limit * decay_limit));
     }
     SONDE_INLINE static Correlation correlation(Pack s) {
-        const Pack tail = decay(s);
+        const Pack tail = exponential(s * -1);
         return {multiply_add(s * s, 1.0 / 3, s + 1) * tail, (s + 1) * tail * (5.0 / 3)};
     }
 };

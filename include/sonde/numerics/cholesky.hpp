@@ -8,6 +8,7 @@ namespace sonde::detail {
 
 // X ← X L⁻ᵀ: a forward substitution for each row of X, with the rows along the SIMD lanes.
 inline void solve_rows(Output x, Index rows, Input factor, Index size) {  // NOLINT(misc-no-recursion)
+    assert(is_padded(rows) && is_padded(size));
     if (size > block) {
         // Small solves peel off one block, which keeps the product deep; large ones halve, which keeps it wide.
         const Index head = size > 128 ? padded(size / 2) : size - block;
@@ -30,6 +31,7 @@ inline void solve_rows(Output x, Index rows, Input factor, Index size) {  // NOL
 
 // Overwrites `a` with its factor. False if a pivot is not above `least_pivot`.
 inline bool factorize(Output a, Index size, double least_pivot) {  // NOLINT(misc-no-recursion)
+    assert(is_padded(size));
     if (size > block) {
         const Index head = padded(size / 2), tail = size - head;
         if (!factorize(a, head, least_pivot)) return false;

@@ -1,11 +1,13 @@
 // One SIMD register of doubles, on Eigen's packet layer, and the padded matrices that such registers tile.
 //
 // Most of a search is spent on matrices of 20 to 200 rows, where the scalar ends of Eigen's loops cost as much as
-// their bodies. Rows are therefore padded to whole blocks, and the inner loops have no ends.
+// their bodies. Rows are therefore padded to whole blocks, and the inner loops have no ends. This is the only header
+// that uses Eigen::internal, and docs/speed.md says what each loop that is written with it gains.
 #pragma once
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <cassert>
 #include <sonde/numerics/same_flags.hpp>
 
 namespace sonde {
@@ -57,11 +59,18 @@ SONDE_INLINE Pack multiply_add(Pack a, Pack b, Pack c) {
     return Pack::of(Eigen::internal::pmadd(a.native, b.native, c.native));
 }
 SONDE_INLINE Pack square_root(Pack a) { return Pack::of(Eigen::internal::psqrt(a.native)); }
+SONDE_INLINE Pack exponential(Pack a) {
+    Eigen::Array<double, Pack::size, 1> lanes;
+    a.store(lanes.data());
+    lanes = lanes.exp();
+    return Pack::load(lanes.data());
+}
 
 // Padded sizes are multiples of this.
 inline constexpr Index block = Pack::size > 4 ? Pack::size : 4;
 
 constexpr Index padded(Index size) { return (size + block - 1) / block * block; }
+constexpr bool is_padded(Index size) { return size % block == 0; }
 
 // `count` of `points` from row `top`, followed by copies of the first: a user's kernel need not be defined at zero.
 inline Matrix pad_points(const Matrix& points, Index top, Index count) {
@@ -73,6 +82,7 @@ inline Matrix pad_points(const Matrix& points, Index top, Index count) {
 
 // Of two arrays of a padded size.
 inline double dot(const double* a, const double* b, Index size) {
+    assert(is_padded(size));
     Pack total = 0;
     for (Index i = 0; i < size; i += Pack::size) total = multiply_add(Pack::load(a + i), Pack::load(b + i), total);
     return total.sum();
@@ -80,6 +90,7 @@ inline double dot(const double* a, const double* b, Index size) {
 
 // to += factor * from, on arrays of a padded size.
 inline void add_multiple(double* to, double factor, const double* from, Index size) {
+    assert(is_padded(size));
     for (Index i = 0; i < size; i += Pack::size)
         multiply_add(factor, Pack::load(from + i), Pack::load(to + i)).store(to + i);
 }

@@ -24,8 +24,15 @@ struct Corner {
 using Output = Corner<double>;
 using Input = Corner<const double>;
 
-inline Output corner(Matrix& matrix) { return {matrix.data(), matrix.rows()}; }
-inline Input corner(const Matrix& matrix) { return {matrix.data(), matrix.rows()}; }
+inline Output corner(Matrix& matrix) {
+    assert(is_padded(matrix.rows()));
+    return {matrix.data(), matrix.rows()};
+}
+
+inline Input corner(const Matrix& matrix) {
+    assert(is_padded(matrix.rows()));
+    return {matrix.data(), matrix.rows()};
+}
 
 // C is rows by columns, A is rows by depth and B is columns by depth.
 struct ProductShape {
@@ -59,63 +66,46 @@ void subtract_tile(Output c, Input a, Input b, Index depth) {
     }
 }
 
-// The tile of C at (row, column), over the `depth` terms from `first`, where `a` and `b` start.
+// The tile of C at (row, column), over the terms from `first` up to `last`.
 inline void subtract_tile(Output c, Input a, Input b, const ProductShape& shape, Index row, Index column, Index first,
-                          Index depth) {
+                          Index last) {
     const Index rows = std::min<Index>(tile_rows, shape.rows - row);
-    const Index zeros = shape.upper_left ? std::max<Index>(row - first, 0) : 0;
-    if (zeros >= depth || (shape.lower_result && row + rows <= column)) return;
+    if (shape.upper_left) first = std::max<Index>(first, row);
+    if (first >= last || (shape.lower_result && row + rows <= column)) return;
     const auto tile = rows == tile_rows ? subtract_tile<3> : rows == Pack::size ? subtract_tile<1> : subtract_tile<2>;
-    tile(c.at(row, column), a.at(0, zeros), b.at(0, zeros), depth - zeros);
+    tile(c.at(row, column), a.at(row, first), b.at(column, first), last - first);
 }
 
-// Copies `from` as consecutive panels of `height` rows, which the tiles then read in order.
-inline void copy_panels(Input from, Index rows, Index depth, Index height, double* to) {
-    for (Index k = 0; k < depth; ++k)
-        for (Index top = 0; top < rows; top += height)
-            for (Index i = 0; i < std::min<Index>(height, rows - top); i += Pack::size)
-                Pack::load(&from(top + i, k)).store(to + top * depth + k * height + i);
-}
+// A band of A's rows is the threads' unit of work, and a slab of its columns stays in the second-level cache.
+inline constexpr Index band_rows = 192, slab_columns = 96;
 
-// Goto's scheme: a band of A stays in the second-level cache while the panels of B pass through the first.
-inline void subtract_large_product(Output c, Input a, Input b, const ProductShape& shape) {
 #ifdef EIGEN_USE_BLAS
+inline void subtract_by_blas(Output c, Input a, Input b, const ProductShape& shape) {
     using View = Eigen::Map<const Matrix, 0, Eigen::OuterStride<>>;
-    constexpr Index band = 256;
-    for (Index top = 0; top < shape.rows; top += band) {
-        const Index rows = std::min<Index>(band, shape.rows - top), zeros = shape.upper_left ? top : 0;
+    for (Index top = 0; top < shape.rows; top += band_rows) {
+        const Index rows = std::min<Index>(band_rows, shape.rows - top), zeros = shape.upper_left ? top : 0;
         const Index columns = shape.lower_result ? top + rows : shape.columns;
         Eigen::Map<Matrix, 0, Eigen::OuterStride<>>(&c(top, 0), rows, columns, c.stride).noalias() -=
             View(&a(top, zeros), rows, shape.depth - zeros, a.stride) *
             View(&b(0, zeros), columns, shape.depth - zeros, b.stride).transpose();
     }
-#else
-    constexpr Index band = 192, slab = 256;
-    Vector right(shape.columns * std::min<Index>(slab, shape.depth));
-    for (Index first = 0; first < shape.depth; first += slab) {
-        const Index depth = std::min<Index>(slab, shape.depth - first);
-        const Index reached = shape.upper_left ? std::min<Index>(shape.rows, first + depth) : shape.rows;
-        copy_panels(b.at(0, first), shape.lower_result ? reached : shape.columns, depth, block, right.data());
-        parallel_for((reached + band - 1) / band, reached > band, [&](Index index) {
-            const Index top = index * band, rows = std::min<Index>(band, shape.rows - top);
-            const Index columns = shape.lower_result ? std::min<Index>(top + rows, reached) : shape.columns;
-            Vector left(band * depth);
-            copy_panels(a.at(top, first), rows, depth, tile_rows, left.data());
-            for (Index j = 0; j < columns; j += block)
-                for (Index i = 0; i < rows; i += tile_rows)
-                    subtract_tile(c, {&left[i * depth], tile_rows}, {&right[j * depth], block}, shape, top + i, j,
-                                  first, depth);
-        });
-    }
-#endif
 }
+#endif
 
 inline void subtract_product(Output c, Input a, Input b, const ProductShape& shape) {
-    // Copying pays only once the operands outgrow the second-level cache.
-    if (shape.columns > 64 && shape.rows * shape.depth > 40'000) return subtract_large_product(c, a, b, shape);
-    for (Index i = 0; i < shape.rows; i += tile_rows)
-        for (Index j = 0; j < shape.columns; j += block)
-            subtract_tile(c, a.at(i, 0), b.at(j, 0), shape, i, j, 0, shape.depth);
+    assert(is_padded(shape.rows) && is_padded(shape.columns));
+    const bool large = shape.columns > 64 && shape.rows * shape.depth > 40'000;
+#ifdef EIGEN_USE_BLAS
+    if (large) return subtract_by_blas(c, a, b, shape);
+#endif
+    parallel_for((shape.rows + band_rows - 1) / band_rows, large && shape.rows > band_rows, [&](Index band) {
+        const Index top = band * band_rows, bottom = std::min<Index>(top + band_rows, shape.rows);
+        for (Index first = 0; first < shape.depth; first += slab_columns) {
+            const Index last = std::min<Index>(first + slab_columns, shape.depth);
+            for (Index j = 0; j < shape.columns; j += block)
+                for (Index i = top; i < bottom; i += tile_rows) subtract_tile(c, a, b, shape, i, j, first, last);
+        }
+    });
 }
 
 }  // namespace sonde::detail
