@@ -5,6 +5,7 @@ import os
 import random
 from array import array
 from functools import cache
+from itertools import product
 
 from tools import BUILDS, HERE, NATIVE, build, duration, install, python_with, ratio, records_of, row, table, timings
 
@@ -45,34 +46,38 @@ def ours(binary, jobs, options, **settings):
     return timings(binary, f"^({jobs})/({'|'.join(map(str, sizes(options)))})$", **settings)
 
 
-def against_peers(name, sonde, others):
-    times = [others[peer, name]["seconds"] for peer in PEERS]
-    return name, duration(sonde["seconds"]), *map(duration, times), ratio(min(times), sonde["seconds"])
+def in_both_builds(jobs, options, repetitions):
+    """For each name, its record in the native build and in the plain one."""
+    results = [ours(program(*kind), jobs, options, repetitions=repetitions) for kind in BUILDS.items()]
+    return {name: [result[name] for result in results] for name in results[0]}
+
+
+HEADINGS = (*(f"Sonde, {kind}" for kind in BUILDS), *PEERS, *(f"speed-up, {kind}" for kind in BUILDS))
+
+
+def against_peers(name, builds, others):
+    mine, theirs = [sonde["seconds"] for sonde in builds], [others[peer, name]["seconds"] for peer in PEERS]
+    return name, *map(duration, mine + theirs), *(ratio(min(theirs), seconds) for seconds in mine)
 
 
 def likelihood(options):
     """The likelihood with its gradient, against scikit-learn, GPyTorch, and LAPACK's potrf and potri alone."""
-    mine, others = (
-        ours(program("native", NATIVE), "matern52|squared_exponential", options, repetitions=9),
-        peers("likelihood", options),
-    )
-    table("kernel/n", "Sonde", *PEERS, "speed-up", "LAPACK", "Sonde / LAPACK")
-    for name, sonde in mine.items():
-        for peer in PEERS:
-            for quantity in ("likelihood", "gradient"):
-                if not math.isclose(others[peer, name][quantity], sonde[quantity], rel_tol=1e-6):
-                    raise SystemExit(f"{peer} computed another {quantity} than Sonde for {name}")
-        lapack = others["LAPACK", name.split("/")[1]]["seconds"]
-        row(*against_peers(name, sonde, others), duration(lapack), ratio(sonde["seconds"], lapack))
+    mine, others = in_both_builds("matern52|squared_exponential", options, 9), peers("likelihood", options)
+    table("kernel/n", *HEADINGS, "LAPACK")
+    for name, builds in mine.items():
+        for sonde, peer, quantity in product(builds, PEERS, ("likelihood", "gradient")):
+            if not math.isclose(others[peer, name][quantity], sonde[quantity], rel_tol=1e-6):
+                raise SystemExit(f"{peer} computed another {quantity} than Sonde for {name}")
+        row(*against_peers(name, builds, others), duration(others["LAPACK", name.split("/")[1]]["seconds"]))
 
 
 def fit(options):
     """fit(), then predict() on 10,000 points, with the held-out error, against scikit-learn and GPyTorch."""
-    mine, others = ours(program("native", NATIVE), "fit|predict", options, repetitions=3), peers("fit", options)
-    table("work/n", "Sonde", *PEERS, "speed-up", "errors, in the same order")
-    for name, sonde in mine.items():
-        errors = [sonde, *(others[peer, name] for peer in PEERS)] if "error" in sonde else []
-        row(*against_peers(name, sonde, others), ", ".join(f"{one['error']:.4f}" for one in errors))
+    mine, others = in_both_builds("fit|predict", options, 3), peers("fit", options)
+    table("work/n", *HEADINGS, "errors of Sonde and the peers")
+    for name, builds in mine.items():
+        errors = [builds[0], *(others[peer, name] for peer in PEERS)] if "error" in builds[0] else []
+        row(*against_peers(name, builds, others), ", ".join(f"{one['error']:.4f}" for one in errors))
 
 
 def compare(base, other, headings):

@@ -164,18 +164,26 @@ def debug(options):
 
 
 def compiling(options):
-    """Compiling the quick start at -O2, against a file with only an Eigen Cholesky solve and a product."""
+    """Compiling programs at -O2, against a file with only an Eigen Cholesky solve and a product."""
+    install("nlohmann-json3-dev")
+    library = Path("library.cpp")
+    library.write_text("#include <sonde/compile.hpp>\n")
     jobs = {
         "Eigen alone": (HERE / "eigen_alone.cpp", "-O2"),
-        "quick start": (QUICK_START, "-O2"),
-        "quick start with sonde::compiled": (QUICK_START, "-O2 -DSONDE_COMPILED"),
+        "quick start, compiled once": (QUICK_START, "-O2 -DSONDE_COMPILED"),
+        "journal and report, compiled once": (HERE / "whole_program.cpp", "-O2 -DSONDE_COMPILED"),
+        "quick start, header-only": (QUICK_START, "-O2"),
+        "the library itself": (library, "-O2 -DSONDE_COMPILED"),
     }
+    # The files take turns, so that a change in the machine's load meets them all.
+    usages = defaultdict(list)
+    for _ in range(3):
+        for name, job in jobs.items():
+            usages[name].append(usage_of("env", "CCACHE_DISABLE=1", *compile_command(*job), "-o", os.devnull)[1:])
     table("file", "time", "of Eigen's", "peak memory")
-    yardstick = None
-    for name, job in jobs.items():
-        command = "env", "CCACHE_DISABLE=1", *compile_command(*job), "-o", os.devnull
-        seconds, memory = min(usage_of(*command)[1:] for _ in range(3))
-        yardstick = yardstick or seconds
+    yardstick, _ = min(usages["Eigen alone"])
+    for name, repeats in usages.items():
+        seconds, memory = min(repeats)
         row(name, duration(seconds), ratio(seconds, yardstick), f"{math.ceil(memory)} MB")
 
 
