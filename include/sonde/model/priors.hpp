@@ -42,9 +42,11 @@ inline Prior prior_of(AnyKernel kernel, const Extent& extent, double spread) {
     return {std::move(kernel)};
 }
 
-template <class Detail>
-Prior with_trend(const Detail& detail, const Extent& extent, double spread) {
-    Prior prior = prior_of(detail + Quadratic{}, extent, spread);
+// Every sum has one type, and so is compiled once.
+inline AnyKernel sum_of(AnyKernel left, AnyKernel right) { return std::move(left) + std::move(right); }
+
+inline Prior with_trend(const AnyKernel& detail, const Extent& extent, double spread) {
+    Prior prior = prior_of(sum_of(detail, Quadratic{}), extent, spread);
     prior.trend = prior.kernel.hyperparameters().size() - Quadratic{}.hyperparameters().size();
     return prior;
 }
@@ -72,10 +74,10 @@ inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy
     const Extent extent = extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning);
     const double spread = noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread;
     if (!domain.has_fine_axis() && !noisy && tuning.smooth_weight > 0)
-        return with_trend(interactions_of(domain, tuning) + Additive{}, extent, spread);
+        return with_trend(sum_of(interactions_of(domain, tuning), Additive{}), extent, spread);
     Matern52 detail;
     detail.variance.fix(1);
-    return with_trend(detail + Additive{}, extent, spread);
+    return with_trend(sum_of(detail, Additive{}), extent, spread);
 }
 
 // Near an optimum most objectives are smooth, and nearly quadratic.
