@@ -28,7 +28,7 @@ def run_peer(library: ctypes.CDLL, peer: str, selection: str, seed: int) -> None
     for name, group in select(library, selection):
         run = Run(library, name, seed)
         start = time.process_time()
-        with contextlib.suppress(BudgetSpent), warnings.catch_warnings():
+        with contextlib.suppress(BudgetSpent), warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
             warnings.simplefilter("ignore")
             PEERS[peer].solve(run, seed)
         record = {"optimizer": peer, "problem": name, "group": group, "seed": seed, "budget": run.budget}
