@@ -34,6 +34,7 @@ struct Domain {
     [[nodiscard]] bool coarse(Index d) const {
         return steps(d) != nullptr && steps(d)->count() > 1 && steps(d)->count() <= effort::coarse_levels;
     }
+    [[nodiscard]] bool has_continuous_axis() const { return std::count(discrete.begin(), discrete.end(), nullptr) > 0; }
     [[nodiscard]] bool continuous() const {
         return std::count(discrete.begin(), discrete.end(), nullptr) == dimension();
     }

@@ -89,7 +89,7 @@ private:
             polished.add(climbed(choice.x, limits, false).x);
             if (!move_to_best(polished, choice)) break;
         }
-        if (domain_.repair && std::count(domain_.discrete.begin(), domain_.discrete.end(), nullptr) > 0) wander(choice);
+        if (domain_.repair && domain_.has_continuous_axis()) wander(choice);
     }
 
     // Quasi-Newton steps on the continuous axes and, if `relaxed`, on the ordered discrete ones.

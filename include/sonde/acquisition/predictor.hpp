@@ -43,4 +43,10 @@ public:
     }
 };
 
+inline double mean_at(const Predictor& output, const Vector& x) {
+    SlopedPrediction prediction;
+    output.predict(x, prediction);
+    return prediction.mean;
+}
+
 }  // namespace sonde::detail

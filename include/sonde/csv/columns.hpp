@@ -21,6 +21,7 @@ struct Columns {
     std::vector<std::string> metrics{};
     char decimal_mark = 0;      // '.' or ',', for a file that leaves it in doubt
     bool other_labels = false;  // a label that its parameter doesn't have is no typo, but a trial outside the space
+    std::string cost{};         // of each evaluation; under a cost limit, "cost" by default
 };
 
 namespace detail {
@@ -36,6 +37,7 @@ inline std::vector<std::string> outcome_headings(const Columns& columns) {
     std::vector<std::string> all = columns.values;
     all.insert(all.end(), columns.constraints.begin(), columns.constraints.end());
     if (!columns.deviation.empty()) all.push_back(columns.deviation);
+    if (!columns.cost.empty()) all.push_back(columns.cost);
     for (const LimitColumn& limit : columns.limits) all.push_back(limit.name);
     all.insert(all.end(), columns.metrics.begin(), columns.metrics.end());
     return all;

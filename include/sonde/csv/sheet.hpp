@@ -49,6 +49,7 @@ public:
         const std::vector<Trial>& trials = optimizer.history_.trials();
         const auto done = std::find_if(trials.begin(), trials.end(), std::mem_fn(&Trial::done));
         if (columns.values.empty()) columns.values = numbered("value", optimizer.task_.directions.size());
+        if (columns.cost.empty() && optimizer.task_.cost_limit) columns.cost = "cost";
         if (done == trials.end()) return columns;
         if (columns.constraints.empty())
             columns.constraints = numbered("constraint", unnamed_constraints(*done).size());
@@ -119,7 +120,7 @@ private:
         for (const Metric& metric : before.metrics)
             if (!table_.holds(metric.name)) outcome.metrics.push_back(metric);
         const Trial trial = table_.at_row(row, [&] { return told(before, outcome, task_, history_.limits()); });
-        return trial.failed() ? failed(trial, "marked as failed in a sheet") : trial;
+        return trial.failed() ? failed(trial, "marked as failed in a sheet", trial.cost) : trial;
     }
 
     // A spreadsheet keeps only some digits of a number, and that is no change.

@@ -51,10 +51,11 @@ public:
         const bool blank = std::all_of(names_.values.begin(), names_.values.end(),
                                        [&](const std::string& name) { return text(name).empty(); });
         if (blank && status != "failed") return std::nullopt;
-        if (status == "failed" || text(names_.values[0]) == "failed" || text(names_.values[0]) == "nan")
-            return Outcome();
-
         Outcome made;
+        if (!names_.cost.empty() && !text(names_.cost).empty()) made.cost = read(names_.cost);
+        at_row(row, [&] { checked_cost(made.cost); });
+        if (status == "failed" || text(names_.values[0]) == "failed" || text(names_.values[0]) == "nan") return made;
+
         for (const std::string& name : names_.values) made.values.push_back(read(name));
         for (const std::string& name : names_.constraints) made.constraints.push_back(read(name));
         if (!names_.deviation.empty() && !text(names_.deviation).empty()) made.deviation = read(names_.deviation);

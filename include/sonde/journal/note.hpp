@@ -19,6 +19,7 @@ inline std::string note_text(const Note& note) {
     if (!note.global_fit.empty()) object.add("global_fit", note.global_fit);
     if (!note.local_fit.empty()) object.add("local_fit", note.local_fit);
     if (!note.frame.empty()) object.add("frame", note.frame);
+    if (note.trust) object.add("trust", *note.trust);
     return object.text();
 }
 
@@ -33,6 +34,7 @@ inline std::shared_ptr<const Note> read_note(const Json& json) try {
                       field<std::int64_t>(json, "cut")};
     }
     if (json.contains("log_gain")) note.log_gain = field<double>(json, "log_gain");
+    if (json.contains("trust")) note.trust = field<double>(json, "trust");
     return std::make_shared<const Note>(std::move(note));
 } catch (const std::runtime_error&) {
     return nullptr;

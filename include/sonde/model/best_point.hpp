@@ -65,12 +65,6 @@ inline Beliefs bounded(Beliefs beliefs, double objective_deviations, double limi
     return beliefs;
 }
 
-inline double mean_at(const Predictor& output, const Vector& x) {
-    SlopedPrediction prediction;
-    output.predict(x, prediction);
-    return prediction.mean;
-}
-
 // By the means of the limits.
 inline bool seems_feasible(const Beliefs& beliefs, const Vector& x) {
     const auto holds = [&](const Beliefs::Limit& limit) { return mean_at(*limit.output, x) <= limit.level; };

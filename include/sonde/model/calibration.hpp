@@ -25,7 +25,8 @@ private:
 
 class Calibration {
 public:
-    // All in the units of a SoftScale. `inputs` is the point in its unit cube, and then the rough readings.
+    // All in the units of a SoftScale. `inputs` is the point in its unit cube, the rough reading, and then any hints at
+    // how far off that is.
     struct Pair {
         std::vector<double> inputs;
         double real = 0;
@@ -36,8 +37,9 @@ public:
 
     // What is believed before any pair is seen. All but the slopes are typical deviations, which the fit adjusts.
     struct Expectation {
-        std::vector<double> slopes;  // of the real value by each rough reading
+        std::vector<double> slopes;  // of the real value by the rough reading, and by each hint
         double slope_doubt = 0;
+        double hint_doubt = 0;
         double discrepancy = 0;
         double scatter = 0;
 
@@ -70,15 +72,24 @@ public:
             likelihood_gradient(posterior_, scratch, gradient, gradient[all.size() - 1]);
             return posterior_.log_marginal_likelihood();
         };
-        evidence_ = tune(all, criterion, {static_cast<int>(tuning.fit_evaluations), 0.01, 0.5});
+        tune(all, criterion, {static_cast<int>(tuning.fit_evaluations), 0.01, 0.5});
         condition();
     }
 
     [[nodiscard]] bool rests_on(const std::vector<Pair>& pairs, const Expectation& expected) const {
         return pairs == pairs_ && expected == expected_;
     }
-    // The log posterior density that the fit reached.
-    [[nodiscard]] double evidence() const { return evidence_; }
+    // How well each of the first `count` pairs is predicted from all the others, as a sum of log densities of
+    // Student's t, so that no one miss decides it.
+    [[nodiscard]] double held_out_score(Index count) const {
+        const LeaveOneOut held_out = leave_one_out(posterior_);
+        double total = 0;
+        for (Index i = 0; i < count && i < posterior_.size(); ++i) {
+            const double squared = std::pow(posterior_.targets()[i] - held_out.mean[i], 2) / held_out.variance[i];
+            total -= std::log(held_out.variance[i]) / 2 + 2 * std::log1p(squared / 3);
+        }
+        return total;
+    }
     [[nodiscard]] double scatter_variance() const { return posterior_.noise.value; }
 
     // For padded rows of inputs. The variances leave out the scatter.
@@ -102,31 +113,34 @@ public:
 private:
     // Of the line's height, which may be anything, and of its slopes.
     struct LineKernel {
-        Index first;  // of the rough readings among the inputs
-        Hyperparameter slope_variance;
+        Index reading;  // its place among the inputs
+        Hyperparameter slope_variance, hint_variance;
 
         double operator()(const Vector& a, const Vector& b) const {
             constexpr double height_variance = 10;
-            double product = 0;
-            for (Index d = first; d < a.size(); ++d) product += a[d] * b[d];
-            return height_variance + slope_variance.value * product;
+            double total = height_variance;
+            for (Index d = reading; d < a.size(); ++d)
+                total += (d == reading ? slope_variance : hint_variance).value * a[d] * b[d];
+            return total;
         }
-        Hyperparameters hyperparameters() { return {&slope_variance}; }
+        Hyperparameters hyperparameters() { return {&slope_variance, &hint_variance}; }
     };
 
     [[nodiscard]] AnyKernel kernel(const Domain& domain, const Tuning& tuning) const {
         const Extent points = extent_of(domain, tuning.discrepancy_length_scale, tuning);
-        Extent extent{Vector::Constant(std::ssize(pairs_[0].inputs), tuning.reading_length_scale),
+        Extent extent{Vector::Constant(std::ssize(pairs_[0].inputs), 1e3),
                       expected_.discrepancy * expected_.discrepancy, points.unordered};
         std::copy_n(points.lengths.data(), domain.dimension(), extent.lengths.data());
+        if (!expected_.slopes.empty()) extent.lengths[domain.dimension()] = tuning.reading_length_scale;
         extent.unordered.resize(pairs_[0].inputs.size());
         Matern52 discrepancy;
         discrepancy.variance.spread = tuning.discrepancy_spread;
         discrepancy.variance.least = 1e-10;
-        Pointwise<LineKernel> line{{domain.dimension(),
-                                    {.value = expected_.slope_doubt * expected_.slope_doubt,
-                                     .spread = tuning.slope_doubt_spread,
-                                     .most = 1e6}}};
+        const auto variance = [&](double doubt) -> Hyperparameter {
+            return {.value = doubt * doubt, .spread = tuning.slope_doubt_spread, .most = 1e6};
+        };
+        Pointwise<LineKernel> line{
+            {domain.dimension(), variance(expected_.slope_doubt), variance(expected_.hint_doubt)}};
         line.variance.fix(1);
         return prior_of(discrepancy + line, extent, tuning.kernel_spread).kernel;
     }
@@ -147,7 +161,6 @@ private:
     std::vector<Pair> pairs_;
     Expectation expected_;
     Posterior<AnyKernel> posterior_;
-    double evidence_ = 0;
 };
 
 }  // namespace sonde::detail

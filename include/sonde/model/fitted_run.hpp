@@ -8,8 +8,10 @@ namespace sonde::detail {
 
 class FittedRun {
 public:
-    FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit)
-        : excerpt_(trials), model_(task, {}) {
+    // `forecasts` has the ids of the trials whose values were not measured.
+    FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit,
+              std::set<std::int64_t> forecasts = {})
+        : excerpt_(trials), forecasts_(std::move(forecasts)), model_(task, {}) {
         constexpr Index many_axes = 32;
         model_.read(excerpt_.history());
         if (model_.noises().empty()) throw std::runtime_error("there is no model: no trial has succeeded");
@@ -34,10 +36,12 @@ public:
     [[nodiscard]] const Trial& trial(const Sample& sample) const { return excerpt_.history()[sample.id]; }
     [[nodiscard]] std::int64_t id(const Sample& sample) const { return excerpt_.id_in_run(sample.id); }
 
-    // A done trial at this point, or null. Telling points of a large box apart takes a pass over their parameters.
+    [[nodiscard]] bool measured(std::int64_t id) const { return !forecasts_.contains(excerpt_.id_in_run(id)); }
+
+    // A measured trial at this point, or null. Telling points of a large box apart takes a pass over their parameters.
     [[nodiscard]] const Trial* find(const Point& point) const {
         const Trial* found = point.space().large_box() ? nullptr : excerpt_.history().find(point);
-        return found != nullptr && found->done() ? found : nullptr;
+        return found != nullptr && found->done() && measured(found->id) ? found : nullptr;
     }
 
     // That an output's readings differ from its true values.
@@ -97,6 +101,7 @@ private:
     }
 
     Excerpt excerpt_;  // a result may lack some trials of its run, and a history may not
+    std::set<std::int64_t> forecasts_;
     RunModel model_;
     std::optional<Surrogates> models_;
     std::vector<std::int64_t> parameters_;

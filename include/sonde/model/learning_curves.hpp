@@ -169,6 +169,7 @@ private:
         }
         const Calibration::Expectation expected{{tuning_.curve_slope, -tuning_.curve_momentum},
                                                 tuning_.curve_slope_doubt,
+                                                tuning_.curve_momentum_doubt,
                                                 tuning_.curve_discrepancy / tuning_.curve_unit,
                                                 tuning_.curve_scatter / tuning_.curve_unit};
         if (!rung.calibration || !rung.calibration->rests_on(pairs, expected))

@@ -93,6 +93,7 @@ public:
 
 private:
     [[nodiscard]] SONDE_ENTRY Forecast forecast(std::size_t k, double mean, double variance) const;
+    SONDE_ENTRY void learn_from_stopped(const std::vector<Trial>& trials);
 
     Space space_;
     std::size_t objective_ = 0;
@@ -105,6 +106,7 @@ private:
 
 #if SONDE_DEFINES_ENTRIES
 #include <sonde/model/importance.hpp>
+#include <sonde/model/learning_curves.hpp>
 #include <sonde/model/questions.hpp>
 #include <sonde/model/recommendation.hpp>
 
@@ -136,6 +138,22 @@ Model::Model(const Task& task, const std::vector<Trial>& trials, std::int64_t ob
         if (sign(task.directions[objective_]) * (made.value - front_[leading].value) < 0) leading = front_.size() - 1;
     }
     leader_ = front_[leading];
+    if (std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::stopped))) learn_from_stopped(trials);
+}
+
+// Only real values say which trial leads, and whether there is noise. Forecasts then fill in the rest of the space.
+void Model::learn_from_stopped(const std::vector<Trial>& trials) {
+    Task task = run_->task();
+    if (!noisy()) task.noise = Noise::absent();
+    detail::LearningCurves curves(task, run_->tuning());
+    std::vector<Trial> all = detail::completed(trials, curves, task.directions[0]);
+    std::set<std::int64_t> forecasts;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (!trials[i].stopped()) continue;
+        forecasts.insert(all[i].id);
+        all[i].outside = true;  // so that it never leads
+    }
+    run_ = std::make_shared<detail::FittedRun>(task, all, trial_limit, std::move(forecasts));
 }
 
 Recommendation Model::best_given(const std::vector<Setting>& conditions) const {
@@ -205,8 +223,8 @@ std::vector<HeldOut> Model::leave_one_out() const {
     const LeaveOneOut held_out = detail::leave_one_out(run_->models()[objective_].posterior());
     std::vector<HeldOut> all;
     for (Index i = 0; const detail::Sample* row : run_->models().rows()) {
-        all.push_back({run_->id(*row), run_->trial(*row).values[objective_],
-                       forecast(objective_, held_out.mean[i], held_out.variance[i])});
+        const Forecast expected = forecast(objective_, held_out.mean[i], held_out.variance[i]);
+        if (run_->measured(row->id)) all.push_back({run_->id(*row), run_->trial(*row).values[objective_], expected});
         ++i;
     }
     return all;

@@ -47,9 +47,7 @@ public:
         return static_cast<double>(layout() != nullptr ? std::ssize(layout()->axes) : domain().dimension());
     }
     // Whether a trial can be run again: as it is, or else with a continuous parameter moved by a hair.
-    [[nodiscard]] bool repeatable() const {
-        return task_.noise.declared() || std::count(domain().discrete.begin(), domain().discrete.end(), nullptr) > 0;
-    }
+    [[nodiscard]] bool repeatable() const { return task_.noise.declared() || domain().has_continuous_axis(); }
     // By its reading. Null until a trial has finished.
     [[nodiscard]] const Sample* best() const { return best_ ? &observations().samples[best_position_] : nullptr; }
 

@@ -52,6 +52,37 @@ inline Plot gap_plot(const Result& result, Spots gaps) {
     return plot;
 }
 
+// The latest curves, each thinned to a few points. Needs a trial with one.
+inline Plot curves_plot(const Result& result) {
+    constexpr std::size_t most_curves = 100, most_points = 50;
+    std::vector<Spots> complete, stopped;
+    std::vector<double> values;
+    double last = 0;
+    const auto spots_of = [&](const Trial& trial) {
+        Spots spots;
+        const std::size_t count = (std::min)(trial.curve.size(), most_points);
+        for (std::size_t k = 0; k < count; ++k) {
+            const CurvePoint& point = trial.curve[k * (trial.curve.size() - 1) / std::max<std::size_t>(count - 1, 1)];
+            if (std::isnan(point.value)) continue;
+            spots.push_back({point.step, point.value, trial.id});
+            values.push_back(point.value);
+            last = (std::max)(last, point.step);
+        }
+        return spots;
+    };
+    for (auto trial = result.trials.rbegin(); trial != result.trials.rend(); ++trial) {
+        std::vector<Spots>& kind = trial->stopped() ? stopped : complete;
+        if (trial->finished() && !trial->curve.empty() && kind.size() < most_curves) kind.push_back(spots_of(*trial));
+    }
+    const Spots best = result.feasible() ? spots_of(result.best()) : Spots();
+    Plot plot("What the trials reported", linear_axis("step", 0, last > 0 ? last : 1, 0.03),
+              value_axis("reported value", values, result.task.directions[0]));
+    plot.lines(stopped, "violet faint", "stopped early");
+    plot.lines(complete, "blue", "ran to its end");
+    plot.line(best, "orange", "best");
+    return plot;
+}
+
 inline std::string convergence(const Result& result) {
     if (result.trials.empty()) return "";
     std::string plots, note = "No trial is both successful and feasible.";
@@ -65,6 +96,8 @@ inline std::string convergence(const Result& result) {
                std::to_string(result.trials.back().id) + '.';
         if (best.size() > 2) plots += figure(gap_plot(result, best));
     }
+    const auto reported = [](const Trial& trial) { return trial.finished() && !trial.curve.empty(); };
+    if (std::any_of(result.trials.begin(), result.trials.end(), reported)) plots += figure(curves_plot(result));
     return section("Convergence", note, plots);
 }
 

@@ -43,6 +43,9 @@ struct Note {
     std::vector<double> global_fit{};
     std::vector<double> local_fit{};
     std::vector<double> frame{};
+
+    // The logarithm of the odds that a cheap level helps, where the step weighed them.
+    std::optional<double> trust{};
 };
 
 namespace detail {

@@ -12,6 +12,8 @@ namespace sonde {
 struct CurvePoint {
     double step = 0;
     double value = 0;  // NaN if it was not finite
+
+    bool operator==(const CurvePoint&) const = default;
 };
 
 struct Trial {

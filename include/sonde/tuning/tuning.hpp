@@ -161,10 +161,10 @@ struct Tuning {
     double negligible_cost = 1e-3;  // of the highest
 
     // Calibrations of rough readings.
-    double calibration_rows = 48;           // the best so many
-    double discrepancy_length_scale = 0.4;  // times the root of the dimension
+    double calibration_rows = 48;            // the best so many
+    double discrepancy_length_scale = 0.22;  // times the root of the dimension
     double reading_length_scale = 3;
-    double discrepancy_spread = 2;
+    double discrepancy_spread = 3;
     double slope_doubt_spread = 2;
     double scatter_spread = 3;
 
@@ -178,16 +178,12 @@ struct Tuning {
     double curve_slope = 0.8;     // the share of a lead that lasts to the end
     double curve_momentum = 0.3;  // how much more a trial gains for having gained more of late
     double curve_slope_doubt = 0.3;
+    double curve_momentum_doubt = 0.3;
     double curve_discrepancy = 0.3;
     double curve_scatter = 0.1;
     double prune_deviations = 0.7;  // by which a forecast must be worse than the best: higher spares more slow starters
     double first_audit = 6;         // this trial is never stopped, nor those at three times its number, and so on
     double audit_period = 100;      // up to this far apart
-    double forecast_nugget = 1e-8;
-    double forecast_local_odds = 5;
-    double forecast_optimism = 0.9;
-    double forecast_anywhere = 4;
-    double forecast_design = 2.5;
 
     // Fidelity. Prices and allowances are in trials at full fidelity.
     double negligible_level = 0.03;  // a cheaper level saves no more, so a more faithful one is used
@@ -196,20 +192,22 @@ struct Tuning {
     double budget_price = 5;         // over the budget: the least price where trials are counted
     double level_failures = 3;       // with no success, after which the next level up is tried
     double level_rise = 0.25;
-    double head_start = 1;  // with the next, what the cheap level's search gets before the first promotion
-    double head_start_per_axis = 0.3;
+    double head_start = 0.4;  // with the next, what the cheap level's search gets before the first promotion
+    double head_start_per_axis = 0.35;
     double head_start_share = 0.2;   // but no more than this of the budget or the cost limit
-    double cheap_share = 0.2;        // and what it gets for each real trial, if it is trusted
-    double twin_share = 0.4;         // the same for cheap trials that check a promotion's point
-    double least_twin_share = 0.05;  // what a level that is not trusted gets to redeem itself
-    double cheap_doubt = 0.3;        // the share of a promotion's variance that calls for such a check
-    double level_log_odds = 1.5;     // that a cheap level helps, before any evidence
+    double cheap_share = 0.05;       // and what it gets for each real trial, if it is trusted
+    double twin_share = 0.15;        // the same for cheap trials that check a promotion's point
+    double least_twin_share = 0.03;  // what a level that is not trusted gets to redeem itself
+    double cheap_doubt = 0.4;        // the share of a promotion's variance that calls for such a check
+    double level_log_odds = 0.7;     // that a cheap level helps, before any evidence
     double most_level_log_odds = 3;  // so that the full level's own search always has a share
-    double own_miss_power = 0.5;
-    double promotion_widening = 1;
+    double level_rows = 4;
+    double level_held_out = 6;
+    double promotion_widening = 0.7;
     double level_slope_doubt = 0.3;
-    double level_discrepancy = 0.15;  // of the spread of the cheap level's readings
-    double level_scatter = 1e-3;
+    double level_shift = 0.08;       // by which the cheap level is expected to misplace its features
+    double level_discrepancy = 0.3;  // of the spread of the cheap level's readings
+    double level_scatter = 1e-4;
     double noisy_level_scatter = 0.05;
 
     // Mutations.
@@ -234,17 +232,6 @@ struct Tuning {
     double tie_stall = 5;          // trials that a tie with the incumbent counts for
     double most_doubt = 40;        // the most that a stall multiplies them by
 };
-
-// For a search in which forecasts stand in for the values of stopped trials. Their errors would pass for noise.
-inline Tuning for_forecasts(Tuning tuning) {
-    tuning.replicate_weight = tuning.urgent_weight = 0;
-    tuning.exact_nugget = tuning.forecast_nugget;
-    tuning.local_odds = tuning.forecast_local_odds;
-    tuning.optimism = tuning.forecast_optimism;
-    tuning.anywhere_period = tuning.forecast_anywhere;
-    tuning.design_base = tuning.forecast_design;
-    return tuning;
-}
 
 // The work of maximizing an acquisition. More finds a higher score, in more time.
 namespace effort {

@@ -1,13 +1,16 @@
 // The steps that ask no model, so that no wrong belief lasts. Each is empty if the domain allowed none of its tries.
 #pragma once
 
+#include <sonde/acquisition/predictor.hpp>
 #include <sonde/model/observations.hpp>
 #include <sonde/tuning/tuning.hpp>
 
 namespace sonde::detail {
 
 // Of a few uniform points, the furthest from the latest trials (Mitchell's best candidate), which leaves no large gap.
-inline std::optional<Vector> uniform_step(const Observations& observations, const Domain& domain, Random& random) {
+// Where costs vary, it is the furthest for its cost.
+inline std::optional<Vector> uniform_step(const Observations& observations, const Domain& domain, Random& random,
+                                          const Predictor* log_cost = nullptr) {
     constexpr std::ptrdiff_t latest = 256;
     const auto first = observations.samples.end() - std::min<std::ptrdiff_t>(std::ssize(observations.samples), latest);
     Candidates candidates(domain, effort::blind_tries);
@@ -22,6 +25,7 @@ inline std::optional<Vector> uniform_step(const Observations& observations, cons
         for (auto sample = first; sample != observations.samples.end(); ++sample)
             gap = std::min<double>(gap, squared_distance(x, sample->x));
         for (const Vector& other : observations.pending) gap = std::min<double>(gap, squared_distance(x, other));
+        if (log_cost != nullptr) gap /= std::exp(mean_at(*log_cost, x));
         if (gap <= widest || !domain.admit(x)) continue;
         chosen = x;
         widest = gap;

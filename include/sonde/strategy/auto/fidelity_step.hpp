@@ -15,6 +15,7 @@ public:
     FidelitySuggestion(const Task& task, const Tuning& tuning, const std::vector<Trial>& trials)
         : task_(task),
           tuning_(tuning),
+          log_odds_(noted_trust(trials, tuning)),
           full_(task, tuning, trials, level_at(task.space, 1)),
           cheap_(task, tuning, trials, cheap_level(task.space, trials, tuning)),
           situation_(cheap_.model(), cheap_.history()),
@@ -23,22 +24,31 @@ public:
     std::optional<Proposal> operator()() {
         // The first trial gives the run a result, and the price of the real thing.
         if (full_.history().size() == 0 || price_ > tuning_.dearest_level) return full_.suggest();
-        calibrate();
-        const double trust = 1 / (1 + std::exp(-log_odds()));
+        const double trust = 1 / (1 + std::exp(-log_odds_));
         const auto real = static_cast<double>(full_.history().spent());
         std::optional<Proposal> proposal;
-        if (spent_on([](Note::Step step) { return step == Note::Step::twin; }) <
-            std::lerp(tuning_.least_twin_share, 1, trust) * real)
-            proposal = twin();
-        if (!proposal && spent_on([](Note::Step step) { return step != Note::Step::twin; }) < allowance(trust, real))
-            proposal = cheap_.suggest();
-        if (!proposal && !outputs_.empty() && promotion_due()) proposal = promote();
-        return proposal ? proposal : full_.suggest();
+        if (spent(true) < std::lerp(tuning_.least_twin_share, 1, trust) * real) proposal = twin();
+        if (!proposal && spent(false) < allowance(trust, real)) proposal = cheap_.suggest();
+        if (proposal) return proposal;
+        calibrate();
+        if (!outputs_.empty() && promotion_due()) proposal = promote();
+        if (!proposal) proposal = full_.suggest();
+        if (!proposal) return std::nullopt;
+        Note note = *proposal->note;
+        note.trust = noted_logarithm(log_odds_);
+        return noted(proposal->point, std::move(note));
     }
 
 private:
     static Proposal noted(Point point, Note note) {
         return {std::move(point), std::make_shared<const Note>(std::move(note))};
+    }
+
+    // The cheap level's share goes by the last that was noted, which spares most of its trials a calibration.
+    static double noted_trust(const std::vector<Trial>& trials, const Tuning& tuning) {
+        for (auto trial = trials.rbegin(); trial != trials.rend(); ++trial)
+            if (trial->note && trial->note->trust) return *trial->note->trust;
+        return tuning.level_log_odds;
     }
     static Note::Step step_of(const Trial& trial) { return trial.note ? trial.note->step : Note::Step::design; }
 
@@ -51,13 +61,11 @@ private:
         return is_cheap ? (std::max)({stated, of_budget, tuning_.negligible_level}) : 1;
     }
 
-    // In real trials.
-    template <class Wanted>
-    [[nodiscard]] double spent_on(const Wanted& wanted) const {
+    // On the cheap level's twins, or on its other trials, in real trials.
+    [[nodiscard]] double spent(bool twins) const {
         const std::vector<Trial>& trials = cheap_.history().trials();
-        return price_ * static_cast<double>(std::count_if(trials.begin(), trials.end(), [&](const Trial& trial) {
-                   return !trial.added && wanted(step_of(trial));
-               }));
+        const auto counts = [&](const Trial& one) { return !one.added && (step_of(one) == Note::Step::twin) == twins; };
+        return price_ * static_cast<double>(std::count_if(trials.begin(), trials.end(), counts));
     }
 
     // For the cheap level's own search, in real trials: a head start, and then a share of what they cost.
@@ -86,21 +94,18 @@ private:
             if (trial.done() && paired(trial)) real_.push_back(sample_of(trial, task_.directions, place(trial.point)));
         if (real_.empty() || cheap_.model().noises().empty()) return;
         std::stable_sort(real_.begin(), real_.end(), std::mem_fn(&Sample::beats));
-        real_.resize(std::min<std::size_t>(real_.size(), static_cast<std::size_t>(tuning_.calibration_rows)));
+        real_.resize(std::min<std::size_t>(
+            real_.size(), static_cast<std::size_t>(std::min<double>(
+                              tuning_.calibration_rows, tuning_.level_rows * (cheap_.model().axes() + 1)))));
+        log_odds_ = tuning_.level_log_odds;
         const Beliefs& cheap = situation_.beliefs();
         const std::size_t objectives = cheap.objectives.size();
         for (std::size_t k = 0; k < real_[0].outputs.size(); ++k) {
             outputs_.push_back(std::make_shared<CalibratedOutput>(
                 situation_.surrogates(), k < objectives ? cheap.objectives[k] : cheap.limits[k - objectives].output, k,
                 real_, situation_.domain, tuning_));
+            log_odds_ += outputs_[k]->log_odds() / static_cast<double>(real_[0].outputs.size());
         }
-    }
-
-    // That the cheap level helps to predict the real one.
-    [[nodiscard]] double log_odds() const {
-        double total = tuning_.level_log_odds;
-        for (const auto& output : outputs_) total += output->log_odds() / static_cast<double>(outputs_.size());
-        return total;
     }
 
     // The latest real trial that lacks one.
@@ -137,8 +142,8 @@ private:
             kind.misses = progress ? 1 : kind.misses + 1;
             if (progress) earlier.push_back(std::move(sample));
         }
-        const double odds = std::exp(std::min<double>(log_odds(), tuning_.most_level_log_odds));
-        return odds * promoted.waited / promoted.misses > own.waited / std::pow(own.misses, tuning_.own_miss_power);
+        const double odds = std::exp(std::min<double>(log_odds_, tuning_.most_level_log_odds));
+        return odds * promoted.waited / std::pow(promoted.misses, 2) > own.waited / std::sqrt(own.misses);
     }
 
     Beliefs calibrated_beliefs() {
@@ -160,7 +165,7 @@ private:
         }
         Front values(reached.size());
         for (std::size_t i = 0; i < reached.size(); ++i)
-            for (std::size_t k = 0; k < objectives; ++k) values[i].push_back(outputs_[k]->mean(reached[i]));
+            for (std::size_t k = 0; k < objectives; ++k) values[i].push_back(mean_at(*outputs_[k], reached[i]));
         made.front.clear();
         for (const std::size_t i : pareto_indices(values)) {
             made.front.push_back(values[i]);
@@ -184,9 +189,8 @@ private:
         if (!choice) return std::nullopt;
         const Point point = chart.point(choice->x);
         const auto doubtful = [&](const auto& output) { return output->cheap_share(choice->x) > tuning_.cheap_doubt; };
-        const double twins = spent_on([](Note::Step step) { return step == Note::Step::twin; });
         if (std::any_of(outputs_.begin(), outputs_.end(), doubtful) &&
-            twins < tuning_.twin_share * static_cast<double>(full_.history().spent() + 1)) {
+            spent(true) < tuning_.twin_share * static_cast<double>(full_.history().spent() + 1)) {
             situation_.note.step = Note::Step::twin;
             if (std::optional<Point> cheap = cheap_.fresh(point)) return noted(*cheap, situation_.note);
         }
@@ -195,6 +199,7 @@ private:
 
     const Task& task_;
     const Tuning& tuning_;
+    double log_odds_;  // that the cheap level helps to predict the real one
     LevelRun full_, cheap_;
     Situation situation_;  // of the cheap level
     double price_;

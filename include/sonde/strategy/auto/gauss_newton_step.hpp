@@ -69,20 +69,4 @@ inline std::optional<Choice> gauss_newton_step(const std::shared_ptr<const Resid
     return Maximizer(scorer, domain, reach, random)(candidates, {.starts = free ? 0 : 1});
 }
 
-// The trial from which a descent from a fresh start goes on: the best of the latest such descent. Null if that has
-// stalled, or promised little, or there is none.
-inline const Sample* restart_centre(const Observations& observations, const History& history, double patience,
-                                    const Tuning& tuning) {
-    const Sample* best = nullptr;
-    double steps = 0, since_best = 0;
-    for (auto sample = observations.samples.rbegin(); sample != observations.samples.rend(); ++sample) {
-        const Note* note = history[sample->id].note.get();
-        if (note == nullptr || note->step != Note::Step::restart) continue;
-        if (best == nullptr || sample->beats(*best)) best = &*sample, since_best = steps;
-        if (!note->log_gain) break;  // its fresh start
-        if (++steps > tuning.restart_length * patience) return nullptr;
-    }
-    return best != nullptr && !best->failed() && since_best < patience ? best : nullptr;
-}
-
 }  // namespace sonde::detail

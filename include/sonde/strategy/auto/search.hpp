@@ -20,7 +20,8 @@ public:
             return suggestion(model_, record_, history, given);
         }
         const std::vector<Trial> trials = completed(history.trials(), curves_, task.directions[0]);
-        const Tuning tuning = for_forecasts(model_.tuning());
+        Tuning tuning = model_.tuning();
+        tuning.replicate_weight = tuning.urgent_weight = 0;  // a forecast's error would pass for noise
         if (levelled) return FidelitySuggestion(task, tuning, trials)();
         return LevelRun(task, tuning, trials, Given()).suggest(given);
     }

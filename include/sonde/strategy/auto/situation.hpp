@@ -46,9 +46,15 @@ public:
         for (std::size_t k = 0; k < task.worst_acceptable.size(); ++k)
             beliefs_->worst_acceptable.push_back(
                 surrogates()[k].warp()(sign(task.directions[k]) * task.worst_acceptable[k]));
-        beliefs_->log_cost = CostModel::of(model.observations(), history, domain, tuning);
+        beliefs_->log_cost = costs();
         beliefs_->thrift = tuning.thrift;
         return *beliefs_;
+    }
+
+    // Null unless costs vary.
+    const std::shared_ptr<const CostModel>& costs() {
+        if (!costs_) costs_ = CostModel::of(model.observations(), history, domain, tuning);
+        return costs_;
     }
 
     // The deviation of an output's readings near the incumbent, in its own units. It is 0 unless noise is certain.
@@ -59,6 +65,7 @@ public:
 private:
     std::optional<Surrogates> surrogates_;
     std::optional<Beliefs> beliefs_;
+    std::shared_ptr<const CostModel> costs_;
 };
 
 }  // namespace sonde::detail

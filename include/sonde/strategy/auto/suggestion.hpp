@@ -2,8 +2,8 @@
 #pragma once
 
 #include <sonde/strategy/auto/blind_steps.hpp>
+#include <sonde/strategy/auto/descent_steps.hpp>
 #include <sonde/strategy/auto/front_step.hpp>
-#include <sonde/strategy/auto/gauss_newton_step.hpp>
 #include <sonde/strategy/auto/given_step.hpp>
 #include <sonde/strategy/auto/global_steps.hpp>
 #include <sonde/strategy/auto/local_step.hpp>
@@ -40,6 +40,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool by_residuals() const { return history.has_residuals() && model.axes() <= tuning.residual_axes; }
+
     std::optional<Proposal> take(Note::Step step) {
         if (step == Note::Step::probe) return new_round(model.relevance(), model.best()->id, task, history, tuning);
         std::optional<Point> point;
@@ -63,15 +65,15 @@ private:
             case Note::Step::local:
                 return refine();
             case Note::Step::gauss_newton:
-                return descend_from(*model.best(), 0);
+                return descent_from(*model.best(), 0, *this);
             case Note::Step::restart:
-                return restart();
+                return restart_step(*this);
             case Note::Step::replicate:
                 return replicate_step(surrogates(), model.replicates(), domain);
             case Note::Step::mutation:
                 return mutation_step(model.best()->x, domain, tuning, random);
             default:
-                return uniform_step(model.observations(), domain, random);
+                return uniform_step(model.observations(), domain, random, costs().get());
         }
     }
 
@@ -98,7 +100,7 @@ private:
                 outlook.noise_urgent = true;
         }
         outlook.has_idle = model.layout() != nullptr && total_size(model.relevance().found()) < task.space.size();
-        if (by_residuals()) outlook.patience = patience();
+        if (by_residuals()) outlook.patience = descent_patience(*this);
         return outlook;
     }
 
@@ -130,7 +132,7 @@ private:
         const auto period =
             static_cast<std::int64_t>(started() ? tuning.started_anywhere_period : tuning.anywhere_period);
         const bool anywhere =
-            (standings_[step].asked + 1) % period == 0 || spent || task.directions.size() > 1 ||
+            (standings_[step].asked + 1) % period == 0 || spent || costs() || task.directions.size() > 1 ||
             (!started() && random.uniform() < tuning.wall_trust * wall_share(domain, beliefs().incumbents[0], tuning));
         const ImprovementBeyond improvement{
             spent ? tuning.spent_margin : 0,
@@ -166,38 +168,6 @@ private:
         std::optional<Choice> choice = local_step(nearby, frame, domain, tuning, random);
         if (choice && !nearby.front.empty()) note.log_gain = noted_logarithm(choice->score + nearby.log_unit);
         return place_of(std::move(choice));
-    }
-
-    [[nodiscard]] bool by_residuals() const { return history.has_residuals() && model.axes() <= tuning.residual_axes; }
-    [[nodiscard]] double patience() const { return tuning.residual_patience + model.axes(); }
-
-    // Empty if it promises less than that share of the centre's sum.
-    std::optional<Vector> descend_from(const Sample& centre, double least_promise) {
-        const Observations& observations = model.observations();
-        const auto residuals =
-            ResidualModel::around(centre, observations, history, domain, model.noises()[0].certain(), tuning);
-        const bool limited =
-            model.noises().size() > 1 ||
-            std::any_of(observations.samples.begin(), observations.samples.end(), std::mem_fn(&Sample::failed));
-        if (!residuals) return std::nullopt;
-        const std::optional<double> least = residuals->await(observations.pending, domain);
-        if (!least) return std::nullopt;
-        Domain region = domain;
-        if (limited)
-            region.accepts = [&](const Vector& x) { return !surrogates().near_failure(x) && domain.accepts(x); };
-        std::optional<Choice> choice =
-            gauss_newton_step(residuals, centre.violation > 0 ? effort::infeasible_log_ratio : *least,
-                              limited ? beliefs().limits : std::vector<Beliefs::Limit>(), region, random);
-        if (!choice || std::exp(choice->score) < least_promise) return std::nullopt;
-        note.log_gain = noted_logarithm(choice->score);
-        return choice->x;
-    }
-
-    std::optional<Vector> restart() {
-        const Sample* centre = restart_centre(model.observations(), history, patience(), tuning);
-        if (centre != nullptr && centre != model.best())
-            if (std::optional<Vector> x = descend_from(*centre, tuning.restart_promise)) return x;
-        return uniform_step(model.observations(), domain, random);
     }
 
     const Standings& standings_;
