@@ -8,25 +8,11 @@
 #include <cstdio>
 #include <sonde/sonde.hpp>
 
-#include "problems/problem.hpp"
+#include "drivers/sonde_space.hpp"
 
 namespace {
 
 constexpr std::int64_t budget = 300;
-
-sonde::Space space_of(const bench::Box& box) {
-    std::vector<sonde::Parameter> parameters;
-    for (const auto& [low, high, kind] : box) {
-        const std::string name = "x" + std::to_string(parameters.size());
-        std::vector<std::string> labels;
-        for (int label = 0; kind == bench::Kind::categorical && label <= high; ++label)
-            labels.push_back(std::to_string(label));
-        parameters.push_back(kind == bench::Kind::real ? sonde::real(name, low, high)
-                             : labels.empty()          ? sonde::integer(name, std::llround(low), std::llround(high))
-                                                       : sonde::categorical(name, labels));
-    }
-    return parameters;
-}
 
 // In the units of the formula. With constraints that is a score already: the gap as a share of the optimum.
 double typical_gap(const bench::Problem& problem, const sonde::Space& space) {
@@ -69,7 +55,7 @@ int main(int argc, char** argv) {
             for (int seed = std::stoi(argv[1]); seed <= std::stoi(argv[2]); ++seed) {
                 bench::Run run(entry.name, static_cast<std::uint64_t>(seed));
                 const bench::Problem& problem = run.problem;
-                const sonde::Space space = space_of(problem.box);
+                const sonde::Space space = bench::parameters_of(problem.box);
                 const double tolerance = share * typical_gap(problem, space);
                 const auto objective = [&](const std::vector<double>& x) {
                     const std::vector<double> outputs = run.measure(x);
