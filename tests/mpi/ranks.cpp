@@ -6,7 +6,7 @@
 #include <sonde/mpi.hpp>
 #include <sonde/run/isolated.hpp>
 
-#include "support/runs.hpp"
+#include "support/training.hpp"
 
 namespace {
 
@@ -50,6 +50,14 @@ void journal_survives_a_kill(const std::string& path, bool kill) {
         require(space.allows(trial.point) && detail::same_outcome(trial, detail::concluded(trial, objective(trial))),
                 "each outcome belongs to its point");
     }
+}
+
+void reports_stop_trials() {
+    const auto result =
+        sonde::mpi::optimize(sonde::isolated(train_on_bowl), unit_square(), sonde::minimize, random_options(30));
+    if (!result) return;
+    require(result->count(sonde::Trial::Status::stopped) >= 5, "hopeless trials are stopped");
+    require(std::ssize(result->best().curve) == training_steps, "the best has its whole curve");
 }
 
 void every_worker_evaluates_lazy_points() {
@@ -109,6 +117,7 @@ int main(int argc, char** argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     require(argc > 1, "the path of a journal");
     journal_survives_a_kill(argv[1], argc > 2);
+    reports_stop_trials();
     every_worker_evaluates_lazy_points();
     no_rank_outlives_the_run();
     idle_ranks_sleep();

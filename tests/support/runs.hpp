@@ -17,7 +17,7 @@ inline bool same_trials(const std::vector<sonde::Trial>& a, const std::vector<so
         return x.id == y.id && x.point == y.point && x.status == y.status && x.values == y.values &&
                x.constraints == y.constraints && x.error == y.error && x.added == y.added &&
                x.deviation == y.deviation && x.limits == y.limits && x.metrics == y.metrics && x.outside == y.outside &&
-               x.residuals == y.residuals;
+               x.residuals == y.residuals && x.cost == y.cost && x.curve.size() == y.curve.size();
     });
 }
 
