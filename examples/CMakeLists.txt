@@ -6,11 +6,27 @@ set(on_four_ranks ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RU
                   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
                   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4)
 
-# A program names what else it links in a "// Libraries:" line, and is left out where one of them is missing.
+# The words of the source's "// HEADING:" line.
+function(read_needs result source heading)
+    file(STRINGS ${source} words REGEX "^// ${heading}: ")
+    string(REPLACE "// ${heading}: " "" words "${words}")
+    separate_arguments(words)
+    set(${result} ${words} PARENT_SCOPE)
+endfunction()
+
+# An example names what it runs in a "// Programs:" line, and what else it links in a "// Libraries:" line. It is left
+# out where one of them is missing.
 function(add_example name source)
-    file(STRINGS ${source} library_names REGEX "^// Libraries: ")
-    string(REPLACE "// Libraries: " "" library_names "${library_names}")
-    separate_arguments(library_names)
+    read_needs(program_names ${source} Programs)
+    foreach(program IN LISTS program_names)
+        find_program(${program}_PROGRAM ${program})
+        if(NOT ${program}_PROGRAM)
+            leave_out(${name} ${program})
+            return()
+        endif()
+    endforeach()
+
+    read_needs(library_names ${source} Libraries)
     foreach(library IN LISTS library_names)
         find_library(${library}_LIBRARY ${library})
         if(NOT ${library}_LIBRARY)
