@@ -1,6 +1,7 @@
 // The columns of the list of trials, which the report's table and the CSV file share.
 #pragma once
 
+#include <sonde/csv/columns.hpp>
 #include <sonde/embedding/embedding.hpp>
 #include <sonde/model/chart.hpp>
 #include <sonde/report/text.hpp>
@@ -52,8 +53,9 @@ inline std::vector<Column> columns(const Result& result, const std::vector<std::
     std::vector<Column> all{{"trial", [](const Trial& trial) { return static_cast<double>(trial.id); }},
                             {"status", {}, status_of}};
     const auto add_each = [&](const std::string& name, std::vector<double> Trial::*member, std::size_t count) {
+        const std::vector<std::string> names = numbered(name, count);
         for (std::size_t k = 0; k < count; ++k) {
-            all.push_back({count == 1 ? name : name + '_' + std::to_string(k), [=](const Trial& trial) {
+            all.push_back({names[k], [=](const Trial& trial) {
                                return k < (trial.*member).size() ? (trial.*member)[k] : std::nan("");
                            }});
         }

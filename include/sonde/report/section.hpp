@@ -1,8 +1,8 @@
 // What the sections of a report share: the objective under study, the marks of trials, and their markup.
 #pragma once
 
+#include <sonde/embedding/moved.hpp>
 #include <sonde/report/plot.hpp>
-#include <sonde/space/draws.hpp>
 
 namespace sonde::detail::report {
 
@@ -61,21 +61,7 @@ private:
 
 // The point with parameter `i` at another place in [0, 1], in O(1).
 inline Point moved(const Point& point, std::int64_t i, double unit) {
-    struct Moved final : Coordinates {
-        [[nodiscard]] double value(const Parameter& parameter, std::int64_t j) const override {
-            return j == axis ? parameter.from_unit(place) : rest->value(parameter, j);
-        }
-        [[nodiscard]] Recipe recipe() const override { return {.kind = "moved"}; }
-
-        std::shared_ptr<const Coordinates> rest;
-        std::int64_t axis = 0;
-        double place = 0;
-    };
-    const auto source = std::make_shared<Moved>();
-    source->rest = point.coordinates();
-    source->axis = i;
-    source->place = unit;
-    return {point.space(), source};
+    return MovedCoordinates::of(point, {{{i, i + 1}, Move::place, unit}});
 }
 
 // Whether the trial has a place on the axis of parameter `i`.

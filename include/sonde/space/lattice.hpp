@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <sonde/numerics/random.hpp>
+#include <sonde/space/vectors.hpp>
 #include <utility>
 #include <vector>
 
@@ -47,8 +48,8 @@ public:
             rest = target;
             for (std::size_t k = basis_.size(); k-- > 0;) {
                 const double times = std::rint(dot(rest, dual_[k]) + dither * (random.uniform() - 0.5));
-                add(point, times, basis_[k]);
-                add(rest, -times, basis_[k]);
+                add_multiple(point, times, basis_[k]);
+                add_multiple(rest, -times, basis_[k]);
             }
             bool inside = true;
             for (std::size_t i = 0; i < axes_.size(); ++i) {
@@ -62,17 +63,6 @@ public:
     }
 
 private:
-    static double dot(const Vector& a, const Vector& b) {
-        double sum = 0;
-        for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
-        return sum;
-    }
-
-    static void add(Vector& sum, double factor, const Vector& term) {
-        if (factor == 0) return;
-        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i];
-    }
-
     void reduce() {
         constexpr double lovasz = 0.9;
         constexpr int swap_limit = 2000;  // rounding could make swaps go round for ever
@@ -81,12 +71,12 @@ private:
         Vector squares(basis_.size());  // of the orthogonal vectors' lengths
         int swaps = 0;
         for (std::size_t k = 0; k < basis_.size();) {
-            for (std::size_t j = k; j-- > 0;) add(basis_[k], -std::rint(dot(basis_[k], dual_[j])), basis_[j]);
+            for (std::size_t j = k; j-- > 0;) add_multiple(basis_[k], -std::rint(dot(basis_[k], dual_[j])), basis_[j]);
             Vector& rest = orthogonal_[k] = basis_[k];
             double overlap = 0;  // with the vector just before
             for (std::size_t j = 0; j < k; ++j) {
                 overlap = dot(rest, dual_[j]);
-                add(rest, -overlap, orthogonal_[j]);
+                add_multiple(rest, -overlap, orthogonal_[j]);
             }
             for (std::size_t i = 0; i < rest.size(); ++i) dual_[k][i] = rest[i] * metric[i];
             squares[k] = dot(rest, dual_[k]);

@@ -191,10 +191,7 @@ public:
     // A discrete value maps to the centre of its slice.
     double to_unit(double value) const {
         if (count_ == 1) return 0.5;
-        if (logarithmic_) {
-            const double centre = (std::log(value - step_ / 2) + std::log(value + step_ / 2)) / 2;
-            return std::clamp((centre - log_low()) / (log_high() - log_low()), 0.0, 1.0);
-        }
+        if (logarithmic_) return std::clamp(log_unit(value), 0.0, 1.0);
         if (count_ == 0) return (value - low_) / (high_ - low_);
         return (static_cast<double>(index_of(value)) + 0.5) / static_cast<double>(count_);
     }
@@ -290,12 +287,8 @@ private:
     double unbounded_unit(double value) const {
         if (unordered()) return value;
         if (count_ == 1) return 0.5 + (value - low_) / (low_ == 0 ? 1 : std::abs(low_));
-        if (logarithmic_) {
-            // A logarithm has no place for 0, which is taken to lie one range below the rest.
-            if (value <= step_ / 2) return value / high_ - 1;
-            const double centre = (std::log(value - step_ / 2) + std::log(value + step_ / 2)) / 2;
-            return (centre - log_low()) / (log_high() - log_low());
-        }
+        // A logarithm has no place for 0, which is taken to lie one range below the rest.
+        if (logarithmic_) return value <= step_ / 2 ? value / high_ - 1 : log_unit(value);
         if (count_ == 0) return (value - low_) / (high_ - low_);
         const std::int64_t nearby = index_of(value);
         const std::int64_t below = std::clamp<std::int64_t>(nearby - (value < value_at(nearby) ? 1 : 0), 0, count_ - 2);
@@ -321,6 +314,11 @@ private:
     double grid_value(double index) const {
         if (decimal_ == 0) return low_ + index * step_;
         return (std::round(low_ * decimal_) + index * std::round(step_ * decimal_)) / decimal_;
+    }
+
+    double log_unit(double value) const {
+        const double centre = (std::log(value - step_ / 2) + std::log(value + step_ / 2)) / 2;
+        return (centre - log_low()) / (log_high() - log_low());
     }
 
     double log_low() const { return std::log(low_ - step_ / 2); }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <numeric>
+#include <sonde/space/vectors.hpp>
 #include <utility>
 #include <vector>
 
@@ -38,20 +38,12 @@ public:
 
             const Vector multipliers = newton_step(unclamped, shortfall);
             Vector direction(x.size());
-            for (std::size_t j = 0; j < rows_.size(); ++j) add(direction, multipliers[j], rows_[j]);
+            for (std::size_t j = 0; j < rows_.size(); ++j) add_multiple(direction, multipliers[j], rows_[j]);
             stuck = !advance(unclamped, direction, dot(multipliers, shortfall));
         }
     }
 
 private:
-    static double dot(const Vector& a, const Vector& b) {
-        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-    }
-
-    static void add(Vector& sum, double factor, const Vector& term) {
-        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i];
-    }
-
     // Gaussian elimination on the Gram matrix of the unclamped columns. The ridge copes with dependent rows. Most
     // constraints have few terms, so zeros are passed over.
     Vector newton_step(const Vector& unclamped, Vector solution) const {
@@ -68,7 +60,7 @@ private:
             for (std::size_t k = j + 1; k < count; ++k) {
                 if (gram[k][j] == 0) continue;
                 const double factor = -gram[k][j] / gram[j][j];
-                add(gram[k], factor, gram[j]);
+                add_multiple(gram[k], factor, gram[j]);
                 solution[k] += factor * solution[j];
             }
         }
@@ -107,14 +99,14 @@ private:
             const auto [where, change] = bends.back();
             const double growth = slope * (where - distance);
             if (slope > 0 && growth >= needed) {
-                add(unclamped, distance + needed / slope, direction);
+                add_multiple(unclamped, distance + needed / slope, direction);
                 return true;
             }
             needed -= growth;
             distance = where;
             slope += change;
         }
-        add(unclamped, distance, direction);
+        add_multiple(unclamped, distance, direction);
         return false;
     }
 

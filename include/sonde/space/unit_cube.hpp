@@ -44,12 +44,12 @@ inline void project(const Point& point, const std::vector<std::int64_t>& movable
             if (column == movable.end() || *column != i) continue;
             row[static_cast<std::size_t>(column - movable.begin())] += weight * width(i);
         }
-        const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+        const double length = std::sqrt(dot(row, row));
         if (length == 0) continue;
         // Aiming just inside keeps rounding from breaking the user's own exact comparison.
         if (!constraint.equality) room -= 1e-13 * magnitude;
         for (double& weight : row) weight /= length;
-        totals.push_back(room / length + std::inner_product(row.begin(), row.end(), start.begin(), 0.0));
+        totals.push_back(room / length + dot(row, start));
         if (!constraint.equality) {
             const std::size_t slack = movable.size() + rows.size();
             row[slack] = (std::max)(lever, 2 * room / length);
