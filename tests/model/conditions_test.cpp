@@ -73,8 +73,10 @@ TEST_CASE("Conditions hold under every strategy and kind of run, and bad ones ar
     }
     Optimizer finite({integer("n", 1, 3), boolean("wet")}, minimize);
     CHECK(finite.ask(9, {{"wet", true}}).size() == 3);
-    CHECK(finite.stop_reason() == StopReason::used_up);
+    CHECK(finite.stop_reason() == StopReason::conditions_used_up);
     CHECK(finite.ask(9).size() == 3);
+    CHECK_FALSE(finite.ask({{"wet", true}}));
+    CHECK(finite.stop_reason() == StopReason::used_up);
     check_refused([&] { return finite.ask({{"n", 7}}); }, {"\"n\" is 7"});
     check_refused([&] { return finite.ask({{"dry", true}}); }, {"\"dry\""});
 }

@@ -239,6 +239,15 @@ private:
 };
 
 #if SONDE_DEFINES_ENTRIES
+namespace detail {
+// Why no new point was found.
+inline StopReason why_dry(const Task& task, const History& history, const Given& given) {
+    if (!used_up(task, history, given.at_full_fidelity())) return StopReason::no_point_found;
+    const bool everywhere = given.empty() || used_up(task, history, Given(task.space, ByIndex()).at_full_fidelity());
+    return everywhere ? StopReason::used_up : StopReason::conditions_used_up;
+}
+}  // namespace detail
+
 Optimizer::Optimizer(const Space& space, const Directions& directions, const Options& options)
     : task_(detail::checked_task(space, directions, options)),
       proposer_(task_, options),
@@ -269,8 +278,7 @@ std::optional<Trial> Optimizer::ask(const std::vector<Setting>& conditions) {
     if (stop_reason() != StopReason::none) return std::nullopt;
     std::optional<detail::Proposal> proposal = proposer_.next(history_, given);
     if (!proposal) {
-        const bool used_up = detail::used_up(task_, history_, given.at_full_fidelity());
-        stopping_.run_dry(used_up ? StopReason::used_up : StopReason::no_point_found);
+        stopping_.run_dry(detail::why_dry(task_, history_, given));
         return std::nullopt;
     }
     Trial trial{.id = history_.size(), .point = std::move(proposal->point), .note = std::move(proposal->note)};

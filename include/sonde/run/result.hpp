@@ -22,7 +22,8 @@ enum class StopReason {
     unknown,
     no_point_found,
     converged,
-    cost_limit
+    cost_limit,
+    conditions_used_up
 };
 
 inline std::string describe(StopReason reason) {
@@ -51,6 +52,8 @@ inline std::string describe(StopReason reason) {
             return "no more than the tolerance is left to gain";
         case StopReason::cost_limit:
             return "the cost limit is reached";
+        case StopReason::conditions_used_up:
+            return "no new point is left under the given conditions";
     }
     return "not yet";
 }
