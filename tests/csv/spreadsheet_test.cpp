@@ -71,6 +71,48 @@ TEST_CASE("What is ambiguous or wrong in a file is refused with its row, column 
     check_refused([] { return sonde::read_csv("/no/such/file.csv", lab_space(), "yield"); }, {"can't be read"});
 }
 
+TEST_CASE("A ditto mark swallows no row and no cell") {
+    const std::string head = "day,by,heat,time,solvent,stirred,yield,notes\n";
+    const std::vector<sonde::Trial> clean =
+        trials_of_csv(head + ",,50,2,water,1,80\n,,55,3,water,1,70\n,,60,4,water,0,60\n");
+    for (const char* rows : {
+             ",,50,2,water,1,80,\"\n,,55,3,water,1,70,\"\n,,60,4,water,0,60,\"",
+             "\",,50,2,water,1,80\r\n\",,55,3,water,1,70\r\n,,60,4,water,0,60\r\n",
+             ",,50,2,water,1,80, \" \n,,55,3,water,1,70,\"dull, wet\"\n,,60,4,water,0,60",
+             ",,50,2,water,1,80,\"\n,,55,3,water,1,70,a gap of 2\"\n,,60,4,water,0,60",
+             "\",\",50,2,water,1,80,\n,\",55,3,water,1,70\n\",\",60,4,water,0,60,\"\n",
+             // These are quotes, around a text that starts with a separator or a line break.
+             "\",\",,50,2,water,1,80,\n,\"\ndull\n\",55,3,water,1,70,\", and so on\"\n,,60,4,water,0,60,\"\ndull, "
+             "wet\n\"",
+         }) {
+        CAPTURE(rows);
+        CHECK(same_trials(trials_of_csv(head + rows), clean));
+    }
+    const auto refused = [&](const std::string& rows, std::initializer_list<std::string> parts) {
+        check_refused([&] { return trials_of_csv(head + rows, {.values = {"yield"}, .other_labels = true}); }, parts);
+    };
+    refused(",,50,2,water,1,80\n,,\",3,water,1,70\n,,\",4,water,0,60", {"row 3", "\"heat\"", "ditto"});
+    refused(",,50,2,water,1,80\n,,55,3,\"\"\"\",1,70", {"row 3", "\"solvent\"", "ditto"});
+    refused(",,50,2,water,1,80,\"dull\n,,55,3,water,1,70,\"wet\"", {"row 2", "quote"});
+}
+
+TEST_CASE("A sheet with notes in it is kept when the next takes its place") {
+    using namespace sonde;
+    Optimizer optimizer = lab_run();
+    const std::string text = "trial,heat,time,solvent,stirred,value,notes\n0,,,,,81,cloudy\n";
+    const ScratchFile sheet(text, ".csv");
+    const auto copy = [&](const char* ending) { return sheet.path.substr(0, sheet.path.size() - 4) + ending; };
+    read_sheet(optimizer, sheet.path);
+    write_sheet(optimizer, sheet.path);
+    write_sheet(optimizer, sheet.path);
+    CHECK(contents_of(copy(".2.csv")).empty());
+    sheet.write(text + "1,,,,,,late\n");
+    write_sheet(optimizer, sheet.path);
+    CHECK(contents_of(copy(".1.csv")) == text);
+    CHECK(contents_of(copy(".2.csv")) == text + "1,,,,,,late\n");
+    for (const char* ending : {".1.csv", ".2.csv"}) std::filesystem::remove(from_utf8(copy(ending)));
+}
+
 TEST_CASE("What write_csv writes, read_csv reads back exactly") {
     using namespace sonde;
     const Result result = mixed_run();

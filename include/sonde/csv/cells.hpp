@@ -1,4 +1,4 @@
-// The cells of a CSV file (RFC 4180), written and read.
+// The text of one cell of a CSV file (RFC 4180), and of a row that is written.
 #pragma once
 
 #include <sonde/space/parameter.hpp>
@@ -62,58 +62,5 @@ inline std::string folded(std::string_view name) {
     for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     return lower;
 }
-
-// Gives the rows of a text in turn, with each cell trimmed.
-class RowReader {
-public:
-    RowReader(std::string_view text, char separator) : rest_(text), ends_{separator, '\r', '\n'} {}
-
-    [[nodiscard]] char separator() const { return ends_[0]; }
-    // Of the last row, from 1, as a spreadsheet counts.
-    [[nodiscard]] std::int64_t number() const { return number_; }
-    // Whether that row opened a quote that nothing closed.
-    [[nodiscard]] bool unclosed() const { return unclosed_; }
-
-    std::optional<Cells> next() {
-        if (rest_.empty()) return std::nullopt;
-        ++number_;
-        Cells row{cell()};
-        while (skip(separator())) row.push_back(cell());
-        skip('\r');
-        skip('\n');
-        return row;
-    }
-
-private:
-    bool skip(char c) {
-        const bool found = rest_.starts_with(c);
-        if (found) rest_.remove_prefix(1);
-        return found;
-    }
-
-    std::string_view take_until(std::string_view ends) {
-        const std::string_view taken = rest_.substr(0, rest_.find_first_of(ends));
-        rest_.remove_prefix(taken.size());
-        return taken;
-    }
-
-    std::string cell() {
-        std::string text;
-        while (skip(' ')) continue;
-        for (bool quoted = skip('"'); quoted;) {
-            text += take_until("\"");
-            unclosed_ = !skip('"');
-            quoted = skip('"');
-            if (quoted) text += '"';
-        }
-        text += take_until(ends_);
-        return std::string(trimmed(text));
-    }
-
-    std::string_view rest_;
-    std::string ends_;
-    std::int64_t number_ = 0;
-    bool unclosed_ = false;
-};
 
 }  // namespace sonde::detail

@@ -19,13 +19,13 @@ struct SheetChanges {
 // Enters what the sheet says that the run doesn't hold yet. It reads the whole sheet, or throws UsageError.
 SONDE_ENTRY SheetChanges read_sheet(Optimizer& optimizer, const std::string& path, const Columns& columns = {});
 
-// One row for each pending trial, with empty cells for its outcome. It replaces only a sheet that has been read.
+// One row for each pending trial, with empty cells for its outcome. It replaces only a sheet that has been read,
+// and keeps a numbered copy of one that has notes in other columns.
 SONDE_ENTRY void write_sheet(const Optimizer& optimizer, const std::string& path, const Columns& columns = {});
 
 }  // namespace sonde
 
 #if SONDE_DEFINES_ENTRIES
-#include <filesystem>
 #include <sonde/csv/trial_table.hpp>
 #include <sonde/trial/readings.hpp>
 
@@ -85,6 +85,8 @@ public:
             refuse({"row ", unfinished_row_, " has readings, but neither a trial's number nor a value"});
         return early_readings_;
     }
+
+    [[nodiscard]] bool has_notes() const { return table_.has_notes(table_.unclaimed("trial")); }
 
     SheetChanges enter_into(Optimizer& optimizer) const {
         optimizer.enter(events_);
@@ -269,10 +271,11 @@ void write_sheet(const Optimizer& optimizer, const std::string& path, const Colu
     const Space& space = SheetReader::space_of(optimizer);
     if (space.huge()) refuse({"the space has ", space.size(), " parameters: a sheet serves ", Space::dense_limit});
     std::map<std::int64_t, Cells> early;
-    std::error_code missing;
-    if (std::filesystem::file_size(path, missing) > 0 && !missing) {
+    if (holds_text(path)) {
         try {
-            early = SheetReader(optimizer, path, columns).early_readings();
+            const SheetReader old(optimizer, path, columns);
+            early = old.early_readings();
+            if (old.has_notes()) keep_copy(path);
         } catch (const UsageError& error) {
             refuse(
                 {in_quotes(path), " is not replaced, since ", error.what(), ". Call read_sheet() first, or remove it"});

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <map>
-#include <sonde/csv/cells.hpp>
 #include <sonde/csv/file.hpp>
 #include <sonde/csv/numbers.hpp>
+#include <sonde/csv/rows.hpp>
 
 namespace sonde::detail {
 
@@ -25,7 +25,7 @@ public:
         RowReader reader = after_headings(text, expected);
         numbers_ = FileNumbers(reader.separator(), decimal_mark);
         for (std::size_t k = 0; k < headings_.size(); ++k) by_name_.emplace(folded(unguarded(headings_[k])), k);
-        while (std::optional<Cells> cells = reader.next()) {
+        while (std::optional<Cells> cells = reader.next(headings_.size())) {
             Row row{reader.number(), std::move(*cells)};
             if (reader.unclosed()) refuse_row(row, {"a quote is never closed"});
             while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
@@ -66,6 +66,12 @@ public:
         return column && *column < row.cells.size() ? row.cells[*column] : none;
     }
 
+    // The same, for a cell whose words count. A ditto mark would pass for a word of its own.
+    [[nodiscard]] const std::string& words(const Row& row, Column column) const {
+        if (cell(row, column) == ditto_mark) refuse_cell(row, column, {"it is a ditto mark: write out what it means"});
+        return cell(row, column);
+    }
+
     // Call it for every column of numbers before any is read.
     void expect_numbers(Column column) {
         for (const Row& row : rows_) numbers_.learn(cell(row, column));
@@ -74,7 +80,7 @@ public:
     std::optional<double> number_if_any(const std::string& text) { return numbers_(text); }
 
     double number(const Row& row, Column column) {
-        const std::string& text = cell(row, column);
+        const std::string& text = words(row, column);
         if (const std::optional<double> value = numbers_(text)) return *value;
         if (text.empty()) refuse_cell(row, column, {"the cell is empty: it needs a number"});
         refuse_cell(row, column,

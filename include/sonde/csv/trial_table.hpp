@@ -38,6 +38,14 @@ public:
         return column && claims_.contains(*column) ? Column() : column;
     }
 
+    // Whether something was typed in a column that is not read, other than `ids`.
+    [[nodiscard]] bool has_notes(Column ids) const {
+        for (const Row& row : rows())
+            for (std::size_t k = 0; k < row.cells.size(); ++k)
+                if (!row.cells[k].empty() && k != ids && !claims_.contains(k)) return true;
+        return false;
+    }
+
     // Whether it is one of the metrics that the file has a column for.
     [[nodiscard]] bool holds(const std::string& metric) const { return outcome_.contains(metric); }
 
@@ -47,7 +55,7 @@ public:
         const auto read = [&](const std::string& name) {
             return text(name) == "nan" ? std::nan("") : number(row, outcome_.at(name));
         };
-        const std::string status = folded(cell(row, status_));
+        const std::string status = folded(words(row, status_));
         const bool blank = std::all_of(names_.values.begin(), names_.values.end(),
                                        [&](const std::string& name) { return text(name).empty(); });
         if (blank && status != "failed") return std::nullopt;
@@ -155,7 +163,7 @@ private:
         const std::vector<std::string>& labels = parameter.labels();
         for (const std::string_view exact : {unguarded(text), std::string_view(text)})
             if (std::count(labels.begin(), labels.end(), exact) > 0) return std::string(exact);
-        std::string wanted = folded(unguarded(text));
+        std::string wanted = folded(unguarded(words(row, column)));
         const bool boolean = parameter.kind() == Parameter::Kind::boolean;
         if (boolean && (wanted == "1" || wanted == "yes")) wanted = "true";
         if (boolean && (wanted == "0" || wanted == "no")) wanted = "false";
