@@ -26,6 +26,9 @@ elseif(Eigen3_VERSION AND Eigen3_VERSION VERSION_LESS 3.4)
                         "Configure with -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON to fetch a newer one.")
 endif()
 find_package(Threads REQUIRED)
+if(SONDE_TESTS OR SONDE_EXAMPLES)
+    find_package(nlohmann_json 3.10 QUIET)  # this early, so that sonde::compiled holds the journal
+endif()
 
 add_library(sonde INTERFACE)
 add_library(sonde::sonde ALIAS sonde)
@@ -103,7 +106,6 @@ endfunction()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
-find_package(nlohmann_json 3.10 QUIET)
 if(NOT nlohmann_json_FOUND)
     message(STATUS "Sonde: nlohmann/json is not installed, fetching it")
     set(JSON_SystemInclude ON CACHE BOOL "")

@@ -23,6 +23,15 @@ install_toolchain() { install_packages g++ cmake ninja-build libeigen3-dev nlohm
 # The packages that these examples name in a "// Debian packages:" line.
 packages_of() { sed -n 's|^// Debian packages: ||p' "$@"; }
 
+# A compiler with a C library of its own must not see /usr/include, so two libraries from there are copied to a prefix.
+portable=$root/build/portable
+copy_portable_libraries() {
+    install_toolchain catch2
+    mkdir -p "$portable"
+    env -C /usr cp -ru --parents include/{catch2,nlohmann} lib/{cmake/Catch2,libCatch2WithMain.a} \
+        share/cmake/nlohmann_json "$portable"
+}
+
 # configure NAME [CMAKE_OPTION...] sets up build/NAME.
 configure() {
     # Unlike make, Ninja compiles the programs while sonde::compiled is still being built.
