@@ -1,6 +1,7 @@
 // Sizes a two-stage CMOS operational amplifier with ngspice: the least power that meets its specification.
 // Debian packages: ngspice
 // Programs: ngspice
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -49,7 +50,7 @@ quit
 sonde::Outcome simulate(const sonde::Point& x) {
     std::ofstream netlist("amplifier.cir");
     netlist << "Two-stage amplifier\n";
-    for (std::size_t i = 0; i < x.size(); ++i) netlist << ".param " << x.space().name(i) << '=' << x.label(i) << '\n';
+    for (std::int64_t i = 0; i < x.size(); ++i) netlist << ".param " << x.space().name(i) << '=' << x.label(i) << '\n';
     netlist << amplifier << std::flush;
 
     double milliwatts = 0, offset = 0, gain = 0, hertz = 0, margin = 0;
