@@ -158,7 +158,7 @@ private:
         }
         std::sort(to_come.begin(), to_come.end());
         const double least = 1e-9 * std::abs(ranking[0].first) + 1e-300;
-        rung.scale = {ranking[0].first, tuning_.curve_unit * std::clamp(to_come[to_come.size() / 2], least, 1e300)};
+        rung.scale = {ranking[0].first, std::clamp(to_come[to_come.size() / 2], least, 1e300)};
         rung.centre = *reading(rung, *endings[ranking[0].second].trial);
 
         std::vector<Calibration::Pair> pairs;
@@ -169,9 +169,9 @@ private:
         }
         const Calibration::Expectation expected{{tuning_.curve_slope, -tuning_.curve_momentum},
                                                 tuning_.curve_slope_doubt,
-                                                tuning_.curve_momentum_doubt,
-                                                tuning_.curve_discrepancy / tuning_.curve_unit,
-                                                tuning_.curve_scatter / tuning_.curve_unit};
+                                                tuning_.curve_slope_doubt,
+                                                tuning_.curve_discrepancy,
+                                                tuning_.curve_scatter};
         if (!rung.calibration || !rung.calibration->rests_on(pairs, expected))
             rung.calibration.emplace(std::move(pairs), expected, domain_, tuning_);
     }

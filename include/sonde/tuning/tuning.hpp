@@ -153,60 +153,60 @@ struct Tuning {
     double restart_length = 3;      // and after so many times the patience
 
     // Costs.
-    double thrift =
-        1;  // the power of its cost that a point's worth is divided by: higher lingers where trials are cheap
+    double thrift = 1;  // the power of its cost that divides a point's worth: higher lingers where trials are cheap
     double cost_rows = 64;
-    double cost_length_scale = 1.5;  // times the root of the dimension
+    double cost_length_scale = 1.5;  // times the root of the dimension: longer extrapolates more boldly
     double cost_nugget = 1e-3;
-    double negligible_cost = 1e-3;  // of the highest
+    double negligible_cost = 1e-3;  // of the highest: a trial that is free counts as this dear
 
-    // Calibrations of rough readings.
+    // Calibrations of rough readings. Longer scales and narrower spreads trust a few pairs sooner.
     double calibration_rows = 48;            // the best so many
     double discrepancy_length_scale = 0.22;  // times the root of the dimension
-    double reading_length_scale = 3;
+    double reading_length_scale = 3;         // shorter lets the real value bend more with the rough one
     double discrepancy_spread = 3;
     double slope_doubt_spread = 2;
     double scatter_spread = 3;
 
-    // Learning curves. Sizes are shares of what trials at a rung have still to gain.
-    double rung_ratio = 1.5;  // of the reports up to one rung to those up to the last
-    double first_rung_reports = 2;
+    // Learning curves. Sizes are shares of what trials at a rung have still to gain; larger ones stop trials later.
+    double rung_ratio = 1.5;         // of the reports up to one rung to those up to the one before
+    double first_rung_reports = 2;   // it takes two to see a trend
     double first_rung_share = 0.02;  // of a whole curve
     double curve_axes = 32;          // the most parameters that a forecast takes into account
-    double curve_gap = 0.15;  // of a curve's progress: a final value further from its end measures something else
-    double curve_unit = 1;
+    double curve_gap = 0.15;      // of a curve's progress: a final value further from its end measures something else
     double curve_slope = 0.8;     // the share of a lead that lasts to the end
-    double curve_momentum = 0.3;  // how much more a trial gains for having gained more of late
-    double curve_slope_doubt = 0.3;
-    double curve_momentum_doubt = 0.3;
+    double curve_momentum = 0.2;  // how much more a trial gains for having gained more of late
+    double curve_slope_doubt = 0.3;  // of those two
     double curve_discrepancy = 0.3;
     double curve_scatter = 0.1;
     double prune_deviations = 0.7;  // by which a forecast must be worse than the best: higher spares more slow starters
     double first_audit = 6;         // this trial is never stopped, nor those at three times its number, and so on
     double audit_period = 100;      // up to this far apart
+    double forecast_nugget = 1e-3;  // in place of the exact one, where forecasts stand in for values
+    double forecast_optimism = 2;   // and in place of the usual, since a poor trial then costs little
 
-    // Fidelity. Prices and allowances are in trials at full fidelity.
+    // Fidelity. Prices and allowances are in real trials. Larger allowances gain more from a good cheap level, and lose
+    // more on one that misleads.
     double negligible_level = 0.03;  // a cheaper level saves no more, so a more faithful one is used
     double dearest_level = 0.5;      // a dearer one is not used
     double assumed_price = 0.1;      // where no costs are stated
     double budget_price = 5;         // over the budget: the least price where trials are counted
-    double level_failures = 3;       // with no success, after which the next level up is tried
+    double level_failures = 3;       // with no success, after which a higher level is tried
     double level_rise = 0.25;
     double head_start = 0.4;  // with the next, what the cheap level's search gets before the first promotion
     double head_start_per_axis = 0.35;
-    double head_start_share = 0.2;   // but no more than this of the budget or the cost limit
-    double cheap_share = 0.05;       // and what it gets for each real trial, if it is trusted
-    double twin_share = 0.15;        // the same for cheap trials that check a promotion's point
-    double least_twin_share = 0.03;  // what a level that is not trusted gets to redeem itself
-    double cheap_doubt = 0.4;        // the share of a promotion's variance that calls for such a check
-    double level_log_odds = 0.7;     // that a cheap level helps, before any evidence
-    double most_level_log_odds = 3;  // so that the full level's own search always has a share
-    double level_rows = 4;
-    double level_held_out = 6;
-    double promotion_widening = 0.7;
+    double head_start_share = 0.2;    // but no more than this of the budget or the cost limit
+    double cheap_share = 0.05;        // and what it gets for each real trial, if it is trusted
+    double twin_share = 0.15;         // the same for cheap trials that check a promotion's point
+    double least_twin_share = 0.03;   // what a level that is not trusted gets to redeem itself
+    double cheap_doubt = 0.4;         // the share of a promotion's variance that calls for such a check
+    double level_log_odds = 0.7;      // that a cheap level helps, before any evidence
+    double most_level_log_odds = 3;   // so that the real level's own search always has a share
+    double level_rows = 4;            // of its calibration, for each axis: fewer keep it local
+    double level_held_out = 6;        // the best pairs, by which the trust is judged
+    double promotion_widening = 0.7;  // of the deviations: below 1, since the cheap level does the exploring
     double level_slope_doubt = 0.3;
-    double level_shift = 0.08;       // by which the cheap level is expected to misplace its features
-    double level_discrepancy = 0.3;  // of the spread of the cheap level's readings
+    double level_shift = 0.08;       // by which a cheap level is expected to misplace its valleys
+    double level_discrepancy = 0.3;  // with the next two, of the spread of the cheap level's readings
     double level_scatter = 1e-4;
     double noisy_level_scatter = 0.05;
 

@@ -22,6 +22,8 @@ public:
         const std::vector<Trial> trials = completed(history.trials(), curves_, task.directions[0]);
         Tuning tuning = model_.tuning();
         tuning.replicate_weight = tuning.urgent_weight = 0;  // a forecast's error would pass for noise
+        tuning.exact_nugget = tuning.forecast_nugget;
+        tuning.optimism = tuning.forecast_optimism;
         if (levelled) return FidelitySuggestion(task, tuning, trials)();
         return LevelRun(task, tuning, trials, Given()).suggest(given);
     }
