@@ -42,8 +42,6 @@ public:
         double hint_doubt = 0;
         double discrepancy = 0;
         double scatter = 0;
-
-        bool operator==(const Expectation&) const = default;
     };
 
     // There must be a pair.
@@ -76,9 +74,8 @@ public:
         condition();
     }
 
-    [[nodiscard]] bool rests_on(const std::vector<Pair>& pairs, const Expectation& expected) const {
-        return pairs == pairs_ && expected == expected_;
-    }
+    [[nodiscard]] bool rests_on(const std::vector<Pair>& pairs) const { return pairs == pairs_; }
+
     // How well each of the first `count` pairs is predicted from all the others, as a sum of log densities of
     // Student's t, so that no one miss decides it.
     [[nodiscard]] double held_out_score(Index count) const {

@@ -1,7 +1,7 @@
 // The model of a run, fitted to the trials of a result.
 #pragma once
 
-#include <sonde/model/run_model.hpp>
+#include <sonde/model/best_point.hpp>
 #include <sonde/trial/excerpt.hpp>
 
 namespace sonde::detail {
@@ -11,13 +11,15 @@ public:
     // `forecasts` has the ids of the trials whose values were not measured.
     FittedRun(const Task& task, const std::vector<Trial>& trials, std::size_t row_limit,
               std::set<std::int64_t> forecasts = {})
-        : excerpt_(trials), forecasts_(std::move(forecasts)), model_(task, {}) {
+        : excerpt_(real(trials)), forecasts_(std::move(forecasts)), model_(task, {}) {
         constexpr Index many_axes = 32;
         model_.read(excerpt_.history());
         if (model_.noises().empty()) throw std::runtime_error("there is no model: no trial has succeeded");
         if (model_.layout() == nullptr) parameters_ = first_axes(task.space.size());
         for (const IndexRange& axis : model_.layout() != nullptr ? model_.layout()->axes : Ranges())
             parameters_.push_back(axis.first);
+        full_ = Given(task.space, ByIndex()).at_full_fidelity();
+        domain_ = under_conditions(model_.domain(), model_, full_);
         fit(domain().dimension() > many_axes ? row_limit / 2 : row_limit);
     }
 
@@ -25,7 +27,7 @@ public:
     [[nodiscard]] const Task& task() const { return model_.task(); }
     [[nodiscard]] const Tuning& tuning() const { return model_.tuning(); }
     [[nodiscard]] const Surrogates& models() const { return *models_; }
-    [[nodiscard]] const Domain& domain() const { return model_.domain(); }
+    [[nodiscard]] const Domain& domain() const { return domain_; }
     [[nodiscard]] const Observations& observations() const { return model_.observations(); }
     // The first of each axis.
     [[nodiscard]] const std::vector<std::int64_t>& parameters() const { return parameters_; }
@@ -54,7 +56,10 @@ public:
         Matrix x = Matrix::Zero(padded(std::ssize(points)), domain().dimension());
         for (Index i = 0; const Point& point : points) {
             if (!point.space().matches(task().space)) refuse({"the point is from another space than the model's"});
-            const Vector located = *model_.chart().locate(point);
+            const Vector located = *model_.chart().locate(
+                point.full_fidelity()
+                    ? point
+                    : Point(task().space, nearest_point(full_.pinned_space(), point.values()).values()));
             for (Index d = 0; d < x.cols(); ++d) x(i, d) = located[d];
             ++i;
         }
@@ -65,6 +70,15 @@ public:
     }
 
 private:
+    // A cheap level may be off by any amount, so its trials count only until there is a real one.
+    static std::vector<Trial> real(std::vector<Trial> trials) {
+        const auto cheap = [](const Trial& trial) { return !trial.point.full_fidelity(); };
+        if (std::any_of(trials.begin(), trials.end(),
+                        [&](const Trial& trial) { return trial.done() && !cheap(trial); }))
+            std::erase_if(trials, cheap);
+        return trials;
+    }
+
     // Where replicates have not settled whether there is noise, a second fit takes it for granted. That fit stands for
     // each output in which it finds some, unless the first explains the readings far better. To a model of blocks, the
     // effects that it can't see look like noise, so there it takes a replicate.
@@ -103,6 +117,8 @@ private:
     Excerpt excerpt_;  // a result may lack some trials of its run, and a history may not
     std::set<std::int64_t> forecasts_;
     RunModel model_;
+    Given full_;
+    Domain domain_;  // at full fidelity
     std::optional<Surrogates> models_;
     std::vector<std::int64_t> parameters_;
 };

@@ -51,10 +51,10 @@ public:
     // The last step of the longest complete curve.
     [[nodiscard]] double horizon() const { return horizon_; }
 
-    // By the last rung that the trial has reached. Empty if its curve says nothing yet.
-    [[nodiscard]] std::optional<Forecast> forecast(const Trial& trial) const {
+    // By the last rung up to that step, which the trial has reached. Empty if its curve says nothing yet.
+    [[nodiscard]] std::optional<Forecast> forecast(const Trial& trial, double step) const {
         for (const Rung& rung : rungs_)
-            if (!trial.curve.empty() && trial.curve.back().step >= rung.step) return forecast(rung, trial);
+            if (step >= rung.step) return forecast(rung, trial);
         return std::nullopt;
     }
 
@@ -77,6 +77,7 @@ private:
         Reading centre{};  // that of the trial with the best ending
         SoftScale scale{};
         std::optional<Calibration> calibration{};
+        mutable std::map<std::vector<double>, std::pair<double, double>> predictions{};  // its own, by their inputs
     };
 
     // From the last to the first.
@@ -172,14 +173,17 @@ private:
                                                 tuning_.curve_slope_doubt,
                                                 tuning_.curve_discrepancy,
                                                 tuning_.curve_scatter};
-        if (!rung.calibration || !rung.calibration->rests_on(pairs, expected))
-            rung.calibration.emplace(std::move(pairs), expected, domain_, tuning_);
+        if (rung.calibration && rung.calibration->rests_on(pairs)) return;
+        rung.calibration.emplace(std::move(pairs), expected, domain_, tuning_);
+        rung.predictions.clear();
     }
 
     [[nodiscard]] std::optional<Forecast> forecast(const Rung& rung, const Trial& trial) const {
         const std::optional<Reading> read = reading(rung, trial);
         if (!read || !rung.calibration) return std::nullopt;
-        const auto [mean, variance] = rung.calibration->predict(inputs(rung, trial, *read));
+        const auto [entry, is_new] = rung.predictions.try_emplace(inputs(rung, trial, *read));
+        if (is_new) entry->second = rung.calibration->predict(entry->first);
+        const auto [mean, variance] = entry->second;
         return Forecast{rung.scale, mean, std::sqrt(variance + rung.calibration->scatter_variance())};
     }
 
@@ -203,8 +207,8 @@ inline std::vector<Trial> completed(std::vector<Trial> trials, LearningCurves& c
         if (trial.done() && !trial.constraints.empty()) measured.push_back(&trial);
     for (Trial& trial : trials) {
         if (!trial.stopped()) continue;
-        const std::optional<LearningCurves::Forecast> forecast = curves.forecast(trial);
-        if (!forecast || std::isnan(trial.curve.back().value) || !trial.point.full_fidelity()) {
+        const std::optional<LearningCurves::Forecast> forecast = curves.forecast(trial, trial.curve.back().step);
+        if (!forecast || trial.diverged() || !trial.point.full_fidelity()) {
             trial = failed(trial, "");
             continue;
         }

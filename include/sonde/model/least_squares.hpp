@@ -33,8 +33,8 @@ SONDE_ENTRY LeastSquares least_squares(const Task& task, const std::vector<Trial
 }  // namespace sonde
 
 #if SONDE_DEFINES_ENTRIES
+#include <sonde/model/identifiability.hpp>
 #include <sonde/model/noise.hpp>
-#include <sonde/model/residual_model.hpp>
 #include <sonde/trial/excerpt.hpp>
 
 namespace sonde::detail {
@@ -50,24 +50,17 @@ inline double units_per_coordinate(const Parameter& parameter, double value) {
            static_cast<double>(parameter.count());
 }
 
-// The inverse of JᵀJ / variance + ridge, over these axes.
-inline Matrix covariance_of(const Matrix& jacobian, const std::vector<Index>& axes, double variance, double ridge) {
-    const Index size = std::ssize(axes);
-    Matrix information = Matrix::Identity(padded(size), padded(size)), inverse;
-    factorize_with_jitter(information, size, 0, [&] {
-        double largest = 0;
-        for (Index j = 0; j < size; ++j) {
-            const double* column = &jacobian(0, axes.data()[j]);
-            for (Index i = j; i < size; ++i)
-                information(i, j) =
-                    std::inner_product(column, column + jacobian.rows(), &jacobian(0, axes.data()[i]), 0.0) / variance;
-            largest = std::max<double>(largest, information(j, j) += ridge);
-        }
-        return largest;
-    });
-    invert_factor(information, inverse);
-    negate_square(corner(inverse), inverse.rows());
-    return -inverse;
+// The known equalities that bind these axes, as weights on the coordinates.
+inline std::vector<Vector> equalities_at(const Point& point, const std::vector<Index>& axes) {
+    std::vector<Vector> all;
+    for (const LinearConstraint& constraint : point.space().linear_constraints()) {
+        Vector weights = Vector::Zero(point.size());
+        for (const auto& [i, weight] : constraint.weights)
+            if (std::count(axes.begin(), axes.end(), i) > 0)
+                weights[i] += weight * units_per_coordinate(point.space()[i], point[i]);
+        if (constraint.equality && sum_of_squares(weights) > 0) all.push_back(weights);
+    }
+    return all;
 }
 
 LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, const Trial& best) {
@@ -81,8 +74,6 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
     const Domain domain = chart.domain();
     std::vector<Trial> real = trials;
     std::erase_if(real, [](const Trial& trial) { return !trial.done() || !trial.point.full_fidelity(); });
-    const auto position = static_cast<std::size_t>(
-        std::find_if(real.begin(), real.end(), [&](const Trial& trial) { return trial.id == best.id; }) - real.begin());
     const Excerpt excerpt(std::move(real));
     const History& history = excerpt.history();
     Observations observations;
@@ -91,32 +82,41 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
     replicates.read(observations, history);
     std::vector<Index> axes = domain.ordered_axes();
     std::erase_if(axes, [&](Index d) { return !best.point.active(d) || task.space[d].fidelity(); });
-    const double freedom = static_cast<double>(best.residuals.size()) - static_cast<double>(axes.size());
-
+    const std::vector<Vector> equalities = equalities_at(best.point, axes);
+    const double freedom =
+        static_cast<double>(best.residuals.size() + equalities.size()) - static_cast<double>(axes.size());
     LeastSquares made{.residual_deviation = freedom > 0 ? std::sqrt(best.value / freedom) : std::nan("")};
-    const auto model = ResidualModel::around(observations.samples[position], observations, history, domain,
-                                             replicates.beliefs(task, tuning)[0].certain(), tuning);
-    Matrix jacobian, covariance;
-    // A direction in which the residuals don't change gets a variance of 1 / ridge, far past the cube's width.
-    constexpr double ridge = 1e-6;
-    if (model && freedom > 0 && !axes.empty()) {
-        std::ignore = model->residuals(model->centre(), &jacobian);
-        covariance = covariance_of(jacobian, axes, 1 / freedom, ridge);
+
+    // A perfect fit gives the model no scale, so the nearest trial that is not lends it the derivatives.
+    const Vector at = *chart.locate(best.point);
+    const Sample* centre = nullptr;
+    for (const auto& [distance, i] : nearest(observations.all(), at, observations.samples.size())) {
+        const Sample& sample = observations.samples[i];
+        const bool serves = best.value > 0 ? excerpt.id_in_run(sample.id) == best.id : sample.outputs[0] > 0;
+        if (centre == nullptr && serves) centre = &sample;
     }
-    const auto deviation = [&](Index i) {
-        return covariance.size() > 0 && covariance(i, i) < 1 ? std::sqrt(covariance(i, i))
-                                                             : std::numeric_limits<double>::infinity();
+    const bool noisy = replicates.beliefs(task, tuning)[0].certain();
+    const auto model = centre != nullptr && freedom > 0
+                           ? ResidualModel::around(*centre, observations, history, domain, noisy, tuning)
+                           : nullptr;
+    constexpr double exact_step = 1e-3;
+    Identifiability known;
+    if (model) known = identifiability(*model, axes, equalities, noisy ? tuning.residual_noisy_offset : exact_step);
+    const auto deviation = [&](Index d) {
+        if (!model || known.undetermined.data()[d] != 0) return HUGE_VAL;
+        const double variance = known.covariance(d, d) * best.value / centre->outputs[0] / freedom;
+        return variance < 1 ? std::sqrt(variance) : HUGE_VAL;
     };
-    for (Index i = 0; const Index d : axes) {
+    for (const Index d : axes) {
         made.parameters.push_back(
-            {task.space.name(d), best.point[d], deviation(i) * units_per_coordinate(task.space[d], best.point[d])});
+            {task.space.name(d), best.point[d], deviation(d) * units_per_coordinate(task.space[d], best.point[d])});
         std::vector<double>& row = made.correlations.emplace_back();
-        for (Index j = 0; j < std::ssize(axes); ++j) {
-            const double both = deviation(i) * deviation(j);
-            row.push_back(std::isinf(both) ? std::nan("")
-                                           : covariance(std::max<Index>(i, j), std::min<Index>(i, j)) / both);
+        for (const Index other : axes) {
+            const Matrix& covariance = known.covariance;
+            row.push_back(std::isinf(deviation(d) + deviation(other))
+                              ? std::nan("")
+                              : covariance(d, other) / std::sqrt(covariance(d, d) * covariance(other, other)));
         }
-        ++i;
     }
     return made;
 }

@@ -36,9 +36,7 @@ inline double possible_gain(const FittedRun& run, std::size_t k, const Point& le
     if (run.has_blocks()) return HUGE_VAL;  // it sees only some directions of the space
     const Beliefs hopeful = bounded(run.models().beliefs({}), -deviations, -deviations);
     const Vector here = *run.model().chart().locate(leader);
-    const Given full = Given(run.task().space, ByIndex()).at_full_fidelity();
-    const std::optional<Vector> there =
-        searched_well(run, hopeful, k, under_conditions(run.domain(), run.model(), full));
+    const std::optional<Vector> there = searched_well(run, hopeful, k, run.domain());
     const double level = mean_at(run.models()[k], here);
     const double lead = level - std::min<double>(mean_at(*hopeful.objectives[k], there.value_or(here)),
                                                  mean_at(*hopeful.objectives[k], here));

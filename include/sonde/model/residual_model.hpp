@@ -68,6 +68,9 @@ public:
         return own_ + process_.mean(x - centre_, jacobian);
     }
 
+    // The expected sum of the squared errors of those.
+    [[nodiscard]] double error(const Vector& x) const { return process_.variance(x - centre_); }
+
     // Takes the residuals at the pending points that have the centre's labels to come out as predicted. Returns the
     // logarithm of the least sum that is then expected, or nothing if the model has broken down.
     std::optional<double> await(const std::vector<Vector>& pending, const Domain& domain) {
@@ -100,7 +103,6 @@ public:
         }
     }
 
-    // Each point by itself.
 private:
     static bool same_labels(const Vector& a, const Vector& b, const Domain& domain) {
         for (Index d = 0; d < a.size(); ++d)

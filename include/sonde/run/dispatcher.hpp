@@ -39,13 +39,13 @@ public:
         Verdict verdict = Verdict::proceed;
         guarded([&] { verdict = optimizer_.judge(trial, point); });
         const std::lock_guard lock(mutex_);
-        verdicts_[trial.id] = verdict;
+        if (verdict == Verdict::stop || told_to_stop_.contains(trial.id)) ++told_to_stop_[trial.id];
         return verdict;
     }
 
     // A trial that ends the run stays pending, so that a resumed run evaluates it again.
     void finish(const Trial& trial, const Evaluation& evaluation) {
-        const bool cut_short = take_verdict(trial) == Verdict::stop;
+        const bool cut_short = heeded_stop(trial);
         guarded([&] {
             switch (evaluation.kind) {
                 case Evaluation::Kind::returned:
@@ -110,10 +110,11 @@ private:
         return options;
     }
 
-    Verdict take_verdict(const Trial& trial) {
+    // An objective that reports on has passed over the verdict, and its result is kept.
+    bool heeded_stop(const Trial& trial) {
         const std::lock_guard lock(mutex_);
-        const auto entry = verdicts_.extract(trial.id);
-        return entry ? entry.mapped() : Verdict::proceed;
+        const auto entry = told_to_stop_.extract(trial.id);
+        return entry && entry.mapped() == 1;
     }
 
     std::optional<Trial> next_in_flight() {
@@ -132,8 +133,8 @@ private:
 
     ProgressLine progress_;
     Optimizer optimizer_;
-    std::mutex mutex_;                          // of the three below
-    std::map<std::int64_t, Verdict> verdicts_;  // the latest of each trial that is being evaluated
+    std::mutex mutex_;                                   // of the three below
+    std::map<std::int64_t, std::int64_t> told_to_stop_;  // by trial, its reports from that one on
     std::vector<Trial> in_flight_;
     std::exception_ptr error_;
 };

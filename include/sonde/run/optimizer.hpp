@@ -73,7 +73,8 @@ public:
     // The point itself is at fault. The trial costs budget, and the search learns from it.
     void fail(Ticket ticket, std::string_view error = "reported as failed") {
         const std::lock_guard lock(*mutex_);
-        enter({detail::failed(awaited(ticket), error)});
+        const Trial& trial = awaited(ticket);
+        enter({detail::failed(trial, error, detail::likely_cost(trial, history_))});
     }
 
     // No result will come, through no fault of the point. The budget is refunded, and the point may come again.

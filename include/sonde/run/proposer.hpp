@@ -44,6 +44,9 @@ public:
         std::optional<Point> point = proposal ? imposed.imposed_on(proposal->point) : std::nullopt;
         if (point && admissible(*point, task_, history)) return Proposal{*point, proposal->note};
         point = fresh_point(task_, history, full);
+        if (!point && history.size() == 0 && given.empty())
+            refuse(
+                {"no point at full fidelity meets the known constraints: loosen them, or lower the fidelity's bound"});
         if (!point) return std::nullopt;
         return Proposal{*point, std::make_shared<const Note>(Note{.step = Note::Step::replacement})};
     }

@@ -119,11 +119,7 @@ struct Result {
     }
 
     // Of all the trials, as options.cost_limit counts it.
-    double cost() const {
-        double total = 0;
-        for (const Trial& trial : trials) total += trial.charge();
-        return total;
-    }
+    double cost() const { return detail::total_charge(trials); }
 
     // The feasible trials that no other dominates, from the best in the first objective to the worst.
     std::vector<Trial> pareto_front() const {
@@ -165,8 +161,12 @@ private:
 
     std::string why_none_is_feasible() const {
         if (detail::nearest_to_feasible(trials) != nullptr) return "none meets the measured constraints";
+        for (const Trial& trial : trials) {
+            if (trial.failed() && trial.point.full_fidelity() && !task.space.fidelities().empty())
+                return detail::joined({"every trial at full fidelity failed, the first with: ", trial.error});
+        }
         for (const Trial& trial : trials)
-            if (trial.done() && !trial.outside) return "none has succeeded at full fidelity";
+            if (trial.done() && !trial.outside) return "none has finished at full fidelity";
         if (count(Trial::Status::done) > 0) return "each that succeeded lies outside the space";
         if (count(Trial::Status::stopped) > 0) return "none that ran to its end succeeded";
         for (const Trial& trial : trials) {

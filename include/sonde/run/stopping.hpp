@@ -64,15 +64,18 @@ public:
 
     // Only this program's own evaluations, so that a run can be resumed once the cause of its failures is mended.
     void count(const Trial& finished) {
+        // That a cheap level works doesn't show that the real one does.
+        const bool failed = finished.failed() || finished.diverged();
+        if (!failed && !finished.point.full_fidelity() && finished.charge() > 0) return;
         // A cost limit alone would never end a run whose objective only throws.
         free_in_a_row_ = finished.charge() > 0 ? 0 : free_in_a_row_ + 1;
         if (cost_limit_ && !budget_ && free_in_a_row_ == Options::default_budget) {
-            halt(finished.failed() ? StopReason::failures : StopReason::budget,
+            halt(failed ? StopReason::failures : StopReason::budget,
                  joined({free_in_a_row_, " trials in a row cost nothing"}));
         }
         if (!failure_limit_) return;
-        if (finished.failed()) failures_.insert(finished.id);
-        if (!finished.failed() && halted_ == StopReason::none) failures_.clear();
+        if (failed) failures_.insert(finished.id);
+        if (!failed && finished.point.full_fidelity() && halted_ == StopReason::none) failures_.clear();
         if (std::ssize(failures_) == failure_limit_) halt(StopReason::failures);
     }
 
@@ -80,12 +83,9 @@ private:
     // A pending trial is taken to cost as much as the mean one, so that many workers overshoot no more than one does.
     static double committed_cost(const History& history) {
         constexpr double rounding = 1e-12;  // ten tenths make a whole
-        double finished = history.cost(), total = history.cost() * (1 + rounding);
-        for (const std::int64_t id : history.pending()) finished -= history[id].charge();
-        const std::int64_t count = history.spent() - std::ssize(history.pending());
-        const double mean = count > 0 ? finished / static_cast<double>(count) : 0;
-        for (const std::int64_t id : history.pending()) total += (std::max)(mean - history[id].charge(), 0.0);
-        return total;
+        const auto handed_out = static_cast<double>(history.spent());
+        const double finished = handed_out - static_cast<double>(history.pending().size());
+        return finished > 0 ? history.cost() * (1 + rounding) * handed_out / finished : 0;
     }
 
     std::optional<std::int64_t> budget_;

@@ -16,8 +16,11 @@ class Summary {
 public:
     explicit Summary(const Result& result) {
         if (!result.feasible()) {
+            const auto real = [](const Trial& trial) { return trial.done() && trial.point.full_fidelity(); };
             add("best value",
-                {result.count(Trial::Status::done) > 0 ? "none: no trial is feasible" : "none: no trial succeeded"});
+                {std::any_of(result.trials.begin(), result.trials.end(), real) ? "none: no trial is feasible"
+                                                                               : "none: no trial succeeded",
+                 result.task.space.fidelities().empty() ? "" : " at full fidelity"});
             if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
         } else if (result.task.directions.size() == 1) {
             add_best(result.best(), result.task.directions.front());
@@ -131,19 +134,21 @@ private:
     }
 
     void add_counts(const Result& result) {
-        std::int64_t added = 0, infeasible = 0, outside = 0, cheap = 0;
+        std::int64_t added = 0, infeasible = 0, outside = 0, cheap = 0, diverged = 0;
         const Trial* failure = nullptr;
         for (const Trial& trial : result.trials) {
             if (trial.added && trial.finished()) ++added;
             if (trial.outside && trial.counts()) ++outside;
             if (trial.eligible() && !trial.feasible()) ++infeasible;
+            if (trial.diverged()) ++diverged;
             if (trial.finished() && !trial.point.full_fidelity()) ++cheap;
             if (trial.failed() && !failure) failure = &trial;
         }
         const std::int64_t failed = result.count(Trial::Status::failed), pending = result.count(Trial::Status::pending);
         const std::int64_t stopped = result.count(Trial::Status::stopped);
         add("evaluations", {result.count(Trial::Status::done) + failed + stopped - added});
-        if (stopped > 0) add("stopped early", {stopped});
+        if (stopped > 0)
+            add("stopped early", {stopped, diverged > 0 ? joined({", of which ", diverged, " reported NaN"}) : ""});
         if (cheap > 0) add("below full fidelity", {cheap});
         if (result.cost() > 0) add("cost", {rounded_text(result.cost(), digits)});
         if (added > 0) add("earlier results", {added});

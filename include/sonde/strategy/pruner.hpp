@@ -9,34 +9,71 @@ namespace sonde::detail {
 class Pruner {
 public:
     Pruner(const Task& task, const Tuning& tuning)
-        : factor_(sign(task.directions[0])), tuning_(tuning), curves_(task, tuning) {}
+        : factor_(sign(task.directions[0])),
+          axes_(std::min<std::int64_t>(task.space.size(), static_cast<std::int64_t>(tuning.curve_axes))),
+          tuning_(tuning),
+          curves_(task, tuning) {}
 
     // Whether the pending trial is unlikely to end better than the best so far.
     bool hopeless(const History& history, const Trial& trial) {
-        if (finished_ != history.finished().size()) curves_.read(history.trials());
-        for (; finished_ < history.finished().size(); ++finished_) {
-            const Trial& one = history[history.finished()[finished_]];
-            if (one.feasible()) best_ = std::min<double>(best_, factor_ * one.value);
-        }
-        if (audited(trial.id) || !trial.point.full_fidelity() || trial.curve.back().step >= curves_.horizon())
-            return false;
-        const std::optional<LearningCurves::Forecast> forecast = curves_.forecast(trial);
-        return forecast && forecast->mean - tuning_.prune_deviations * forecast->deviation > forecast->scale(best_);
+        read(history);
+        const double step = trial.curve.back().step;
+        if (!best_ || !trial.point.full_fidelity() || step >= curves_.horizon() || audited(trial.point)) return false;
+        const std::optional<LearningCurves::Forecast> forecast = curves_.forecast(trial, step);
+        if (!forecast) return false;
+        // Under noise the best value was partly luck, which no forecast can match. Its own forecast had none.
+        const Trial& best = history[*best_];
+        const auto own =
+            !best.curve.empty() && best.curve.back().step >= step ? curves_.forecast(best, step) : std::nullopt;
+        const double bar = std::max<double>(forecast->scale(factor_ * best.value), own ? own->mean : -HUGE_VAL);
+        return forecast->mean - tuning_.prune_deviations * forecast->deviation > bar;
     }
 
 private:
-    // Some trials run to their end however they start. Only so can the forecasts learn that slow starters do well.
-    [[nodiscard]] bool audited(std::int64_t id) const {
-        auto audit = static_cast<std::int64_t>(tuning_.first_audit);
-        while (audit < id) audit += std::min<std::int64_t>(2 * audit, static_cast<std::int64_t>(tuning_.audit_period));
-        return audit == id;
+    // A label, or a third of a parameter's range.
+    using Region = std::pair<std::int64_t, std::int64_t>;
+
+    struct Tally {
+        double stopped = 0, others = 0;
+    };
+
+    static Region region(const Point& point, std::int64_t i) {
+        if (!point.active(i)) return {i, -1};
+        return {i, static_cast<std::int64_t>(point.space()[i].unordered() ? point[i]
+                                                                          : std::clamp(3 * point.unit(i), 0.0, 2.0))};
+    }
+
+    void read(const History& history) {
+        if (finished_ != history.finished().size()) curves_.read(history.trials());
+        for (; finished_ < history.finished().size(); ++finished_) {
+            const Trial& one = history[history.finished()[finished_]];
+            if (one.feasible() && (!best_ || factor_ * one.value < factor_ * history[*best_].value)) best_ = one.id;
+            for (std::int64_t i = 0; i < axes_ && !one.curve.empty() && !one.diverged(); ++i) {
+                Tally& tally = tallies_[region(one.point, i)];
+                ++(one.stopped() ? tally.stopped : tally.others);
+            }
+        }
+    }
+
+    // Where many trials were stopped and few ran on, one runs to its end however it starts. Only so can the forecasts
+    // learn that slow starters there do well.
+    [[nodiscard]] bool audited(const Point& point) const {
+        for (std::int64_t i = 0; i < axes_; ++i) {
+            const auto found = tallies_.find(region(point, i));
+            if (found != tallies_.end() &&
+                found->second.stopped >= tuning_.audit_stops * std::pow(1 + found->second.others, 2))
+                return true;
+        }
+        return false;
     }
 
     double factor_;
+    std::int64_t axes_;
     Tuning tuning_;
     LearningCurves curves_;
+    std::map<Region, Tally> tallies_;
     std::size_t finished_ = 0;
-    double best_ = HUGE_VAL;
+    std::optional<std::int64_t> best_;
 };
 
 }  // namespace sonde::detail

@@ -40,6 +40,20 @@ inline Trial reported(const Trial& before, CurvePoint point, bool anew) {
     return event;
 }
 
+// Of a trial that failed before it could state one. Where others have stated theirs, its steps are priced as theirs
+// were.
+inline std::optional<double> likely_cost(const Trial& trial, const History& history) {
+    if (trial.curve.empty()) return std::nullopt;
+    double cost = 0, steps = 0;
+    for (const Trial& other : history.trials()) {
+        if (!other.cost || other.curve.empty()) continue;
+        cost += *other.cost;
+        steps += other.curve.back().step;
+    }
+    const double priced = cost / steps * trial.curve.back().step;
+    return std::isfinite(priced) ? std::optional(priced) : std::nullopt;
+}
+
 inline Trial mended(Trial trial, Trial::Mend mend) {
     trial.mend = mend;
     return trial;

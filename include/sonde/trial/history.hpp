@@ -104,6 +104,8 @@ public:
         if (mends) superseded_[id].push_back(std::move(trial));
         trial = std::move(event);
         if (mends) forget_inferences(trial);
+        // Taking a huge cost back out of the sum would take the others' digits with it.
+        cost_ = mends ? detail::total_charge(trials_) : cost_ + trial.charge();
     }
 
     void annotate(std::int64_t id, std::shared_ptr<const Note> note) {
@@ -113,13 +115,11 @@ public:
 private:
     void extend_curve(std::int64_t id, const CurvePoint& point) {
         Trial& trial = trials_[static_cast<std::size_t>(id)];
-        cost_ += point.step - trial.charge();
         while (!trial.curve.empty() && trial.curve.back().step >= point.step) trial.curve.pop_back();
         trial.curve.push_back(point);
     }
 
     void tally(const Trial& before, const Trial& after) {
-        cost_ += after.charge() - before.charge();
         const auto costs = [](const Trial& trial) { return trial.counts() && !trial.added ? 1 : 0; };
         spent_ += costs(after) - costs(before);
         done_ += (after.done() ? 1 : 0) - (before.done() ? 1 : 0);

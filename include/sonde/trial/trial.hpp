@@ -49,8 +49,9 @@ struct Trial {
     bool counts() const { return !abandoned() && !retracted(); }
     // Whether only its measured constraints can keep it from being the best.
     bool eligible() const { return done() && !outside && point.full_fidelity(); }
-    // What it takes of options.cost_limit: its own cost, or else its last reported step.
-    double charge() const { return added || !counts() ? 0 : cost.value_or(curve.empty() ? 0 : curve.back().step); }
+    bool diverged() const { return stopped() && std::isnan(curve.back().value); }
+    // What it takes of options.cost_limit once it has finished: its own cost, or else its last reported step.
+    double charge() const { return added || !finished() ? 0 : cost.value_or(curve.empty() ? 0 : curve.back().step); }
     bool feasible() const {
         bool holds = eligible();
         for (const double excess : constraints) holds = holds && excess <= 0;
@@ -133,6 +134,12 @@ inline Trial concluded(const Trial& before, Outcome outcome) {
     trial.residuals = Residuals(std::move(outcome.residuals));
     trial.cost = outcome.cost;
     return trial;
+}
+
+inline double total_charge(const std::vector<Trial>& trials) {
+    double total = 0;
+    for (const Trial& trial : trials) total += trial.charge();
+    return total;
 }
 
 // The event of a report is the pending trial with only the new point of its curve.

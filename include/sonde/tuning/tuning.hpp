@@ -179,8 +179,7 @@ struct Tuning {
     double curve_discrepancy = 0.3;
     double curve_scatter = 0.1;
     double prune_deviations = 0.7;  // by which a forecast must be worse than the best: higher spares more slow starters
-    double first_audit = 6;         // this trial is never stopped, nor those at three times its number, and so on
-    double audit_period = 100;      // up to this far apart
+    double audit_stops = 6;  // in a region, after which one runs to its end; then 4 times as many, 9 times and so on
     double forecast_nugget = 1e-3;  // in place of the exact one, where forecasts stand in for values
     double forecast_optimism = 2;   // and in place of the usual, since a poor trial then costs little
 

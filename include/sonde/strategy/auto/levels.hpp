@@ -26,12 +26,13 @@ inline Given cheap_level(const Space& space, const std::vector<Trial>& trials, c
         return std::find_if(trials.begin(), trials.end(),
                             [&](const Trial& trial) { return trial.done() && level.met_by(trial.point); });
     };
+    const auto full = first_done(level_at(space, 1));
     const auto fails = [&](const Given& level) {
+        if (!level.imposed_on(full->point)) return true;  // a known constraint forbids it
         const auto failed = [&](const Trial& trial) { return trial.failed() && level.met_by(trial.point); };
         return first_done(level) == trials.end() &&
                static_cast<double>(std::count_if(trials.begin(), trials.end(), failed)) >= tuning.level_failures;
     };
-    const auto full = first_done(level_at(space, 1));
     double height = 0;
     while (full != trials.end() && height + tuning.level_rise < 1 && fails(level_at(space, height)))
         height += tuning.level_rise;
