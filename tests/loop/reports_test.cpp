@@ -1,5 +1,6 @@
 // What reports and costs do to a run, whatever its search.
 #include <atomic>
+#include <sstream>
 
 #include "support/refusal.hpp"
 #include "support/runs.hpp"
@@ -132,4 +133,29 @@ TEST_CASE("Steps out of order end optimize() with an error, once the trial is to
     check_refused([&] { return sonde::optimize(objective, unit_square(), sonde::minimize, options); },
                   {"steps must increase"});
     CHECK(told == 1);
+}
+
+TEST_CASE("Steps are not mixed with costs in another unit") {
+    sonde::Options options = random_options();
+    options.cost_limit = 10;
+    sonde::Optimizer optimizer(unit_square(), sonde::minimize, options);
+    optimizer.report(optimizer.ask().value(), 1000, 1);
+    const sonde::Trial second = optimizer.ask().value();
+    optimizer.tell(0, {.value = 1, .cost = 1e18});
+    optimizer.correct(0, {.value = 1, .cost = 2});
+    optimizer.report(second, 500, 1);
+    optimizer.fail(second);
+    CHECK(optimizer.result().cost() == 3);
+    CHECK(optimizer.ask(100).size() == 5);
+}
+
+TEST_CASE("Trainings that all diverge count as failures in a row, and the summary says so") {
+    sonde::Options options = random_options(50);
+    options.failures_in_a_row = 5;
+    const auto diverging = [](const sonde::Point&, const sonde::Reporter& report) {
+        return report(1, std::nan("")), 0.0;
+    };
+    std::ostringstream summary;
+    summary << sonde::optimize(diverging, unit_square(), sonde::minimize, options);
+    CHECK(summary.str().find("5, of which 5 reported NaN") != std::string::npos);
 }

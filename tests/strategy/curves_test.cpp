@@ -69,3 +69,25 @@ TEST_CASE("Only a feasible trial sets the pace, and stopped ones inform the mode
     for (const sonde::Trial& trial : result.trials)
         if (trial.stopped()) CHECK(std::abs(model.predict(trial.point).value - square_bowl(trial.point)) < 0.1);
 }
+
+TEST_CASE("Good trials still run to their end when curves jitter") {
+    sonde::Random random;
+    const auto noisy_end = [&](const sonde::Point& x) { return square_bowl(x) + 0.02 * random.normal(); };
+    const auto noisy = [&](const sonde::Point& x, double share) { return noisy_end(x) + 0.1 * (1 - share); };
+    const sonde::Result result = trained(noisy, noisy_end, sonde::minimize, {.budget = 100});
+    CHECK(std::count_if(result.trials.begin() + 50, result.trials.end(), std::mem_fn(&sonde::Trial::done)) >= 2);
+    CHECK(square_bowl(result.recommended().point) < 0.01);
+}
+
+TEST_CASE("A label that is always stopped gets to run to its end") {
+    const auto train = [](const sonde::Point& x, const sonde::Reporter& report) {
+        const bool late = x.label("method") == "late";
+        for (int step = 1; step < training_steps; ++step)
+            if (report(step, square_bowl(x) + (late ? 0.35 : 0.3) + 0.1 / step) == sonde::Verdict::stop) break;
+        return square_bowl(x) + (late ? 0.1 : 0.3);
+    };
+    const sonde::Space space{sonde::real("a", 0, 1), sonde::real("b", 0, 1),
+                             sonde::categorical("method", {"early", "late"})};
+    for (std::int64_t seed = 0; seed < 3; ++seed)
+        CHECK(searches::run(train, space, sonde::minimize, {.budget = 80, .seed = seed}).best().value < 0.11);
+}

@@ -99,3 +99,31 @@ TEST_CASE("Of two equally good basins, the search explores the cheap one") {
     }
     CHECK(stated < 0.6 * ignored);
 }
+
+TEST_CASE("A cheap level in other units doesn't mislead the model of the run") {
+    const auto objective = [](const sonde::Point& x) {
+        sonde::Outcome outcome = meshed_bowl(x);
+        if (!x.full_fidelity()) outcome.value *= 1000;
+        return outcome;
+    };
+    const sonde::Result result = searches::run(objective, meshed_square(), sonde::minimize, {.cost_limit = 20});
+    const sonde::Recommendation there = result.recommended({{"a", 0.4}});
+    CHECK(std::abs(there.value - square_bowl(there.point)) < 0.01);
+    CHECK(result.importances().back().name == "cells");
+}
+
+TEST_CASE("Cheap successes don't hide that the real level fails, or is not allowed") {
+    const auto objective = [](const sonde::Point& x) {
+        if (x.full_fidelity()) throw std::runtime_error("out of memory");
+        return meshed_bowl(x);
+    };
+    const sonde::Result result =
+        sonde::optimize(objective, meshed_square(), sonde::minimize, {.budget = 200, .failures_in_a_row = 5});
+    CHECK(result.count(sonde::Trial::Status::failed) == 5);
+    check_refused<std::runtime_error>([&] { return result.best(); }, {"full fidelity", "out of memory"});
+    check_refused(
+        [] {
+            return sonde::Optimizer(meshed_square().at_most({{"cells", 1}}, 30), sonde::minimize).ask();
+        },
+        {"known constraints"});
+}

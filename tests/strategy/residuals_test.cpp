@@ -154,3 +154,25 @@ TEST_CASE("A wrong count of residuals is refused by name, and nothing is lost") 
 }
 
 }  // namespace residuals_test
+
+TEST_CASE("A parameter is undetermined exactly where the data don't pin it down, however perfect the fit") {
+    const double scatter = GENERATE(0.0, 0.5);
+    const auto decay = [&](const sonde::Point& x) {
+        sonde::Outcome outcome;
+        sonde::Random random;
+        for (int i = 0; i < 30; ++i)
+            outcome.residuals.push_back(x[0] * x[1] * std::exp(-i / x[2]) - 6 * std::exp(-i / 12.0) -
+                                        scatter * random.normal());
+        return outcome;
+    };
+    const sonde::Space space{sonde::real("a", 0.5, 10), sonde::real("b", 0.5, 10), sonde::real("tau", 1, 60),
+                             sonde::real("unused", 0, 1)};
+    const auto errors = [&](const sonde::Space& within) {
+        return sonde::optimize(decay, within, sonde::minimize, {.budget = 60}).least_squares().parameters;
+    };
+    const std::vector<sonde::FittedParameter> free = errors(space),
+                                              tied = errors(space.exactly({{"a", 1}, {"b", -1}}, 0));
+    CHECK((!free[0].determined() && !free[1].determined() && free[2].determined() && !free[3].determined()));
+    CHECK((tied[0].determined() && tied[1].determined() && tied[2].determined() && !tied[3].determined()));
+    CHECK(std::abs(free[2].standard_error - tied[2].standard_error) <= 0.05 * tied[2].standard_error + 1e-9);
+}

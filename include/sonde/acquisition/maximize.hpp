@@ -118,7 +118,8 @@ private:
             for (Index d = 0; d < size; ++d) gradient[d] *= reach_[d];
             return value;
         };
-        // A climb stalls against a sharp wall, so the walls of constraints harden by stages.
+        // A climb stalls at the sharp edge of a well-known constraint. So the edge is blurred at first, and sharpened
+        // in stages.
         Climb stage = limits;
         if (scorer_.constrained()) stage.evaluations /= 2;
         for (const double softness : effort::softenings) {

@@ -39,9 +39,10 @@ struct Identifiability {
 // information. So the weakest direction is set aside for as long as its slope is within the model's own error. Each row
 // of `equalities` is a combination of the axes that can't change.
 inline Identifiability identifiability(const ResidualModel& model, std::vector<Index> axes,
-                                       const std::vector<Vector>& equalities, double step) {
-    constexpr double rigid = 100, flat = 1e-6;  // times the steepest slope
+                                       const std::vector<Vector>& equalities, bool noisy, const Tuning& tuning) {
+    constexpr double rigid = 100, flat = 1e-6, sloping = 3e-3;  // times the steepest slope
     constexpr double deviations = 3, involved = 0.02;
+    const double step = noisy ? tuning.residual_noisy_offset : 1e-3;
     Matrix slopes;
     std::ignore = model.residuals(model.centre(), &slopes);
     const double steepest =
@@ -63,7 +64,8 @@ inline Identifiability identifiability(const ResidualModel& model, std::vector<I
         Vector x = model.centre();
         for (const Index d : axes) x[d] += step * inverse(d, *weakest) / variance;
         const double error = std::max<double>(deviations * std::sqrt(model.error(x)) / step, flat * steepest);
-        if (1 / std::sqrt(variance) > error) break;
+        // Between coarse levels the model's error is large, but exact readings show no slope where there is none.
+        if (1 / std::sqrt(variance) > (noisy ? error : std::min<double>(error, sloping * steepest))) break;
         for (const Index d : axes)
             if (std::abs(inverse(d, *weakest)) > involved * variance) made.undetermined.data()[d] = 1;
         axes.erase(weakest);

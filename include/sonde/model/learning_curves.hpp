@@ -18,6 +18,7 @@ public:
         double deviation = 0;
 
         [[nodiscard]] double value() const { return scale.inverse(mean); }
+        [[nodiscard]] double error() const { return deviation / scale.slope(value()); }
     };
 
     LearningCurves(const Task& task, const Tuning& tuning)
@@ -37,12 +38,14 @@ public:
             if (trial.stopped()) cut.push_back(&trial);
         }
         lay_rungs(endings);
+        jitter_ = jitter_of(endings);
+        for (Ending& one : endings) one.deviation = jitter_;
         for (Rung& rung : rungs_) {
             calibrate(rung, endings);
             std::erase_if(cut, [&](const Trial* trial) {
                 if (trial->curve.back().step < rung.step) return false;
                 if (const std::optional<Forecast> made = forecast(rung, *trial))
-                    endings.push_back({trial, made->value(), made->deviation / made->scale.slope(made->value())});
+                    endings.push_back({trial, made->value(), made->error()});
                 return true;
             });
         }
@@ -50,6 +53,9 @@ public:
 
     // The last step of the longest complete curve.
     [[nodiscard]] double horizon() const { return horizon_; }
+
+    // The deviation of a reading around its curve, in the objective's units; 0 if curves are smooth.
+    [[nodiscard]] double jitter() const { return jitter_; }
 
     // By the last rung up to that step, which the trial has reached. Empty if its curve says nothing yet.
     [[nodiscard]] std::optional<Forecast> forecast(const Trial& trial, double step) const {
@@ -123,6 +129,23 @@ private:
         return count >= 3 && std::isfinite(slope) ? factor_ * slope : 0;
     }
 
+    // Along a smooth curve one change is much like the next, while jitter makes each undo the last. This is the median
+    // over the complete curves, of their later halves.
+    [[nodiscard]] double jitter_of(const std::vector<Ending>& complete) const {
+        constexpr std::size_t longest = 64;
+        std::vector<double> variances;
+        for (const Ending& one : complete) {
+            const std::vector<CurvePoint>& curve = one.trial->curve;
+            const std::size_t count = std::min<std::size_t>((curve.size() - 1) / 2, longest);
+            double sum = 0;
+            for (std::size_t i = curve.size() - count; i < curve.size(); ++i)
+                sum -= (curve[i].value - curve[i - 1].value) * (curve[i - 1].value - curve[i - 2].value);
+            variances.push_back(sum > 0 && std::isfinite(sum) ? sum / static_cast<double>(count) : 0);
+        }
+        std::sort(variances.begin(), variances.end());
+        return variances.empty() ? 0 : std::abs(exchange_rate_) * std::sqrt(variances[variances.size() / 2]);
+    }
+
     [[nodiscard]] std::optional<Reading> reading(const Rung& rung, const Trial& trial) const {
         const auto at = [&](double step) {
             const auto after = std::partition_point(trial.curve.begin(), trial.curve.end() - 1,
@@ -131,7 +154,11 @@ private:
             const double part = (step - after[-1].step) / (after->step - after[-1].step);
             return exchange_rate_ * std::lerp(after[-1].value, after->value, part);
         };
-        const Reading made{at(rung.step), at(rung.earlier_step) - at(rung.step)};
+        const int count = jitter_ > 0 ? 8 : 1;  // of readings since the earlier step, which are averaged
+        Reading made{0, at(rung.earlier_step)};
+        for (int k = 0; k < count; ++k)
+            made.value += at(std::lerp(rung.step, rung.earlier_step, 1.0 * k / count)) / count;
+        made.gain -= made.value;
         return std::isfinite(made.gain) ? std::optional(made) : std::nullopt;
     }
 
@@ -195,10 +222,12 @@ private:
     std::vector<Rung> rungs_;
     double horizon_ = 0;
     double exchange_rate_ = 0;
+    double jitter_ = 0;
 };
 
 // The trials as if each that was stopped had run to its end, and come out as forecast. It takes its constraints from
-// the nearest trial that is done. One with no forecast, such as one that diverged, counts as failed.
+// the nearest trial that is done. One with no forecast, such as one that diverged, counts as failed. Where curves
+// jitter, every value gets its deviation, so that the search doesn't chase a lucky one.
 inline std::vector<Trial> completed(std::vector<Trial> trials, LearningCurves& curves, Direction direction) {
     constexpr std::int64_t compared_axes = 64;
     curves.read(trials);
@@ -206,6 +235,7 @@ inline std::vector<Trial> completed(std::vector<Trial> trials, LearningCurves& c
     for (const Trial& trial : trials)
         if (trial.done() && !trial.constraints.empty()) measured.push_back(&trial);
     for (Trial& trial : trials) {
+        if (trial.done() && !trial.curve.empty() && trial.deviation == 0) trial.deviation = curves.jitter();
         if (!trial.stopped()) continue;
         const std::optional<LearningCurves::Forecast> forecast = curves.forecast(trial, trial.curve.back().step);
         if (!forecast || trial.diverged() || !trial.point.full_fidelity()) {
@@ -213,6 +243,7 @@ inline std::vector<Trial> completed(std::vector<Trial> trials, LearningCurves& c
             continue;
         }
         trial = concluded(with_status(trial, Trial::Status::pending), {.value = sign(direction) * forecast->value()});
+        if (curves.jitter() > 0) trial.deviation = forecast->error();
         const std::vector<std::int64_t> axes = first_axes(std::min<std::int64_t>(trial.point.size(), compared_axes));
         double least = HUGE_VAL;
         for (const Trial* other : measured) {

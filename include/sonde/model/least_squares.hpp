@@ -50,6 +50,18 @@ inline double units_per_coordinate(const Parameter& parameter, double value) {
            static_cast<double>(parameter.count());
 }
 
+// The trial at `best`. Around a perfect fit the residuals are only rounding, so there it is the nearest that is not.
+inline const Sample* linearized_at(const Observations& observations, const Vector& best) {
+    constexpr double rounding = 1e-14;  // of the least of the first sums
+    const Samples all = observations.all();
+    double scale = HUGE_VAL;
+    for (std::size_t i = 0; i < all.size() && static_cast<Index>(i) <= best.size(); ++i)
+        if (all[i]->outputs[0] > 0) scale = std::min<double>(scale, all[i]->outputs[0]);
+    for (const auto& [distance, i] : nearest(all, best, all.size()))
+        if (all[i]->outputs[0] > rounding * scale) return all[i];
+    return nullptr;
+}
+
 // The known equalities that bind these axes, as weights on the coordinates.
 inline std::vector<Vector> equalities_at(const Point& point, const std::vector<Index>& axes) {
     std::vector<Vector> all;
@@ -73,7 +85,7 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
     const WholeSpace chart(task.space);
     const Domain domain = chart.domain();
     std::vector<Trial> real = trials;
-    std::erase_if(real, [](const Trial& trial) { return !trial.done() || !trial.point.full_fidelity(); });
+    std::erase_if(real, [](const Trial& trial) { return trial.residuals.empty() || !trial.point.full_fidelity(); });
     const Excerpt excerpt(std::move(real));
     const History& history = excerpt.history();
     Observations observations;
@@ -87,21 +99,13 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
         static_cast<double>(best.residuals.size() + equalities.size()) - static_cast<double>(axes.size());
     LeastSquares made{.residual_deviation = freedom > 0 ? std::sqrt(best.value / freedom) : std::nan("")};
 
-    // A perfect fit gives the model no scale, so the nearest trial that is not lends it the derivatives.
-    const Vector at = *chart.locate(best.point);
-    const Sample* centre = nullptr;
-    for (const auto& [distance, i] : nearest(observations.all(), at, observations.samples.size())) {
-        const Sample& sample = observations.samples[i];
-        const bool serves = best.value > 0 ? excerpt.id_in_run(sample.id) == best.id : sample.outputs[0] > 0;
-        if (centre == nullptr && serves) centre = &sample;
-    }
+    const Sample* centre = linearized_at(observations, *chart.locate(best.point));
     const bool noisy = replicates.beliefs(task, tuning)[0].certain();
     const auto model = centre != nullptr && freedom > 0
                            ? ResidualModel::around(*centre, observations, history, domain, noisy, tuning)
                            : nullptr;
-    constexpr double exact_step = 1e-3;
     Identifiability known;
-    if (model) known = identifiability(*model, axes, equalities, noisy ? tuning.residual_noisy_offset : exact_step);
+    if (model) known = identifiability(*model, axes, equalities, noisy, tuning);
     const auto deviation = [&](Index d) {
         if (!model || known.undetermined.data()[d] != 0) return HUGE_VAL;
         const double variance = known.covariance(d, d) * best.value / centre->outputs[0] / freedom;

@@ -31,6 +31,10 @@ public:
         }
         add_counts(result);
         add("stopped", {describe(result.stop_reason), result.stop_message.empty() ? "" : ": ", result.stop_message});
+        if (result.feasible() && known_to_be_noisy(result)) {
+            add("hint", {"the values are noisy, so the best were partly luck: use ",
+                         result.task.directions.size() == 1 ? "recommended()" : "recommended_front()"});
+        }
         if (failing(result.trials)) {
             add("hint", {"if the points are not at fault, Optimizer::retract_failed() gives back the budget of the ",
                          "failures"});
@@ -109,6 +113,14 @@ private:
             add("changed limit", {"the latest trial needs ", limit.name, " ", bounds_text(limit),
                                   ", which the best doesn't meet; correct() gives a trial the new bounds"});
         }
+    }
+
+    // Without fitting a model. The search takes flank steps only once it has seen noise.
+    static bool known_to_be_noisy(const Result& result) {
+        const auto shows = [](const Trial& trial) {
+            return trial.deviation > 0 || (trial.note && trial.note->step == Note::Step::flank);
+        };
+        return result.task.noise.declared() || std::any_of(result.trials.begin(), result.trials.end(), shows);
     }
 
     // Whether the last few evaluations all failed, as they do when something else than their points is wrong.
