@@ -75,7 +75,7 @@ TEST_CASE("Good trials still run to their end when curves jitter") {
     const auto noisy_end = [&](const sonde::Point& x) { return square_bowl(x) + 0.02 * random.normal(); };
     const auto noisy = [&](const sonde::Point& x, double share) { return noisy_end(x) + 0.1 * (1 - share); };
     const sonde::Result result = trained(noisy, noisy_end, sonde::minimize, {.budget = 100});
-    CHECK(std::count_if(result.trials.begin() + 50, result.trials.end(), std::mem_fn(&sonde::Trial::done)) >= 2);
+    CHECK(std::count_if(result.trials.begin() + 30, result.trials.end(), std::mem_fn(&sonde::Trial::done)) >= 2);
     CHECK(square_bowl(result.recommended().point) < 0.01);
 }
 

@@ -172,6 +172,7 @@ TEST_CASE("A parameter is undetermined exactly where the data don't pin it down,
     };
     const std::vector<sonde::FittedParameter> free = errors(space),
                                               tied = errors(space.exactly({{"a", 1}, {"b", -1}}, 0));
+    CAPTURE(scatter);
     CHECK((!free[0].determined() && !free[1].determined() && free[2].determined() && !free[3].determined()));
     CHECK((tied[0].determined() && tied[1].determined() && tied[2].determined() && !tied[3].determined()));
     CHECK(std::abs(free[2].standard_error - tied[2].standard_error) <= 0.05 * tied[2].standard_error + 1e-9);

@@ -39,9 +39,11 @@ struct Identifiability {
 // information. So the weakest direction is set aside for as long as its slope is within the model's own error. Each row
 // of `equalities` is a combination of the axes that can't change.
 inline Identifiability identifiability(const ResidualModel& model, std::vector<Index> axes,
-                                       const std::vector<Vector>& equalities, bool noisy, const Tuning& tuning) {
+                                       const std::vector<Vector>& equalities, const Tuning& tuning) {
     constexpr double rigid = 100, flat = 1e-6, sloping = 3e-3;  // times the steepest slope
     constexpr double deviations = 3, involved = 0.02;
+    constexpr double negligible = 1e-8;  // of the sum of squares
+    const bool noisy = model.error(model.centre()) > negligible;
     const double step = noisy ? tuning.residual_noisy_offset : 1e-3;
     Matrix slopes;
     std::ignore = model.residuals(model.centre(), &slopes);
@@ -62,10 +64,14 @@ inline Identifiability identifiability(const ResidualModel& model, std::vector<I
             std::max_element(axes.begin(), axes.end(), [&](Index a, Index b) { return inverse(a, a) < inverse(b, b); });
         const double variance = inverse(*weakest, *weakest);
         Vector x = model.centre();
-        for (const Index d : axes) x[d] += step * inverse(d, *weakest) / variance;
+        Vector change = Vector::Zero(jacobian.rows());
+        for (const Index d : axes) {
+            x[d] += step * inverse(d, *weakest) / variance;
+            for (Index i = 0; i < change.size(); ++i) change[i] += jacobian(i, d) * inverse(d, *weakest) / variance;
+        }
         const double error = std::max<double>(deviations * std::sqrt(model.error(x)) / step, flat * steepest);
         // Between coarse levels the model's error is large, but exact readings show no slope where there is none.
-        if (1 / std::sqrt(variance) > (noisy ? error : std::min<double>(error, sloping * steepest))) break;
+        if (std::sqrt(sum_of_squares(change)) > (noisy ? error : std::min<double>(error, sloping * steepest))) break;
         for (const Index d : axes)
             if (std::abs(inverse(d, *weakest)) > involved * variance) made.undetermined.data()[d] = 1;
         axes.erase(weakest);

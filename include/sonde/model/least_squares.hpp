@@ -100,12 +100,13 @@ LeastSquares least_squares(const Task& task, const std::vector<Trial>& trials, c
     LeastSquares made{.residual_deviation = freedom > 0 ? std::sqrt(best.value / freedom) : std::nan("")};
 
     const Sample* centre = linearized_at(observations, *chart.locate(best.point));
-    const bool noisy = replicates.beliefs(task, tuning)[0].certain();
+    // A fit converges before it has tested for noise, so the model is left to find out.
+    const bool noisy = replicates.beliefs(task, tuning)[0].chance >= tuning.reported_chance;
     const auto model = centre != nullptr && freedom > 0
                            ? ResidualModel::around(*centre, observations, history, domain, noisy, tuning)
                            : nullptr;
     Identifiability known;
-    if (model) known = identifiability(*model, axes, equalities, noisy, tuning);
+    if (model) known = identifiability(*model, axes, equalities, tuning);
     const auto deviation = [&](Index d) {
         if (!model || known.undetermined.data()[d] != 0) return HUGE_VAL;
         const double variance = known.covariance(d, d) * best.value / centre->outputs[0] / freedom;

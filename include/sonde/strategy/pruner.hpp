@@ -21,11 +21,12 @@ public:
         if (!best_ || !trial.point.full_fidelity() || step >= curves_.horizon() || audited(trial.point)) return false;
         const std::optional<LearningCurves::Forecast> forecast = curves_.forecast(trial, step);
         if (!forecast) return false;
-        // Under noise the best value was partly luck, which no forecast can match. Its own forecast had none.
+        // Under noise the best value was partly luck, which no forecast can match. Its own forecast had less.
         const Trial& best = history[*best_];
         const auto own =
             !best.curve.empty() && best.curve.back().step >= step ? curves_.forecast(best, step) : std::nullopt;
-        const double bar = std::max<double>(forecast->scale(factor_ * best.value), own ? own->mean : -HUGE_VAL);
+        const double bar =
+            forecast->scale(std::max<double>(factor_ * best.value, own ? own->value() : -HUGE_VAL) + curves_.jitter());
         return forecast->mean - tuning_.prune_deviations * forecast->deviation > bar;
     }
 
@@ -60,9 +61,9 @@ private:
     [[nodiscard]] bool audited(const Point& point) const {
         for (std::int64_t i = 0; i < axes_; ++i) {
             const auto found = tallies_.find(region(point, i));
-            if (found != tallies_.end() &&
-                found->second.stopped >= tuning_.audit_stops * std::pow(1 + found->second.others, 2))
-                return true;
+            if (found == tallies_.end()) continue;
+            const double stops = point.space()[i].unordered() ? tuning_.label_audit_stops : tuning_.audit_stops;
+            if (found->second.stopped >= stops * std::pow(1 + found->second.others, 2)) return true;
         }
         return false;
     }
