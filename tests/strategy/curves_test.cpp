@@ -70,12 +70,12 @@ TEST_CASE("Only a feasible trial sets the pace, and stopped ones inform the mode
         if (trial.stopped()) CHECK(std::abs(model.predict(trial.point).value - square_bowl(trial.point)) < 0.1);
 }
 
-TEST_CASE("Good trials still run to their end when curves jitter") {
+TEST_CASE("Jittering curves are stopped early, and still lead to the optimum") {
     sonde::Random random;
     const auto noisy_end = [&](const sonde::Point& x) { return square_bowl(x) + 0.02 * random.normal(); };
     const auto noisy = [&](const sonde::Point& x, double share) { return noisy_end(x) + 0.1 * (1 - share); };
     const sonde::Result result = trained(noisy, noisy_end, sonde::minimize, {.budget = 100});
-    CHECK(std::count_if(result.trials.begin() + 30, result.trials.end(), std::mem_fn(&sonde::Trial::done)) >= 2);
+    CHECK(result.count(sonde::Trial::Status::stopped) > 30);
     CHECK(square_bowl(result.recommended().point) < 0.01);
 }
 

@@ -1,8 +1,8 @@
 // The text of one cell of a CSV file (RFC 4180), and of a row that is written.
 #pragma once
 
+#include <sonde/numerics/utf8.hpp>
 #include <sonde/space/parameter.hpp>
-#include <sonde/space/utf8.hpp>
 
 namespace sonde::detail {
 

@@ -7,8 +7,8 @@
 #endif
 #include <mpi.h>
 
+#include <sonde/platform/stopwatch.hpp>
 #include <sonde/run/message.hpp>
-#include <sonde/run/stopping.hpp>
 #include <thread>
 
 namespace sonde {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <sonde/numerics/entry.hpp>
 #include <stdexcept>
@@ -64,6 +65,22 @@ SONDE_OUTLINE inline std::string joined(Pieces pieces) {
 }
 
 inline std::string text(double value) { return joined({value}); }
+
+SONDE_OUTLINE inline std::string rounded_text(double value, int digits) {
+    std::array<char, 32> buffer{};
+    char* const end = buffer.data() + buffer.size();
+    return {buffer.data(), std::to_chars(buffer.data(), end, value, std::chars_format::general, digits).ptr};
+}
+
+inline std::string in_quotes(std::string_view name) { return joined({"\"", name, "\""}); }
+
+// The first few of `count` items, for a message.
+inline std::string listing(std::int64_t count, const std::function<std::string(std::int64_t)>& item) {
+    constexpr std::int64_t shown = 64;
+    std::string list;
+    for (std::int64_t i = 0; i < count && i < shown; ++i) list = joined({list, i > 0 ? ", " : "", item(i)});
+    return joined({list, count > shown ? ", ..." : ""});
+}
 
 [[noreturn]] SONDE_OUTLINE inline void refuse(Pieces message) { throw UsageError(joined(message)); }
 

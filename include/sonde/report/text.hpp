@@ -1,8 +1,8 @@
 // Numbers in any locale, and users' text made safe for markup.
 #pragma once
 
+#include <sonde/numerics/utf8.hpp>
 #include <sonde/run/summary.hpp>
-#include <sonde/space/utf8.hpp>
 
 namespace sonde::detail::report {
 

@@ -12,8 +12,8 @@
 #include <cstdio>
 #include <cstring>
 #include <sonde/platform/child.hpp>
+#include <sonde/platform/stopwatch.hpp>
 #include <sonde/run/message.hpp>
-#include <sonde/run/stopping.hpp>
 #include <system_error>
 
 namespace sonde {

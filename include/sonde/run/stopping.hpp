@@ -2,18 +2,11 @@
 #pragma once
 
 #include <set>
+#include <sonde/platform/stopwatch.hpp>
 #include <sonde/run/convergence.hpp>
 #include <sonde/run/options.hpp>
 
 namespace sonde::detail {
-
-class Stopwatch {
-public:
-    double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 class Stopping {
 public:

@@ -6,12 +6,6 @@
 namespace sonde {
 namespace detail {
 
-SONDE_OUTLINE inline std::string rounded_text(double value, int digits) {
-    std::array<char, 32> buffer{};
-    char* const end = buffer.data() + buffer.size();
-    return {buffer.data(), std::to_chars(buffer.data(), end, value, std::chars_format::general, digits).ptr};
-}
-
 class Summary {
 public:
     explicit Summary(const Result& result) {

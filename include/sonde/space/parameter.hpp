@@ -24,20 +24,6 @@ struct Spacing {
 inline constexpr Spacing log_scale{.logarithmic = true};
 constexpr Spacing step(double size) { return {.step = size}; }
 
-namespace detail {
-
-inline std::string in_quotes(std::string_view name) { return joined({"\"", name, "\""}); }
-
-// The first few of `count` items, for a message.
-inline std::string listing(std::int64_t count, const std::function<std::string(std::int64_t)>& item) {
-    constexpr std::int64_t shown = 64;
-    std::string list;
-    for (std::int64_t i = 0; i < count && i < shown; ++i) list = joined({list, i > 0 ? ", " : "", item(i)});
-    return joined({list, count > shown ? ", ..." : ""});
-}
-
-}  // namespace detail
-
 // Made by real(), integer(), ordinal(), boolean() and categorical(). A value is a double: a label's is its index.
 class Parameter {
 public:

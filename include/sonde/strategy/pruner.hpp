@@ -25,8 +25,7 @@ public:
         const Trial& best = history[*best_];
         const auto own =
             !best.curve.empty() && best.curve.back().step >= step ? curves_.forecast(best, step) : std::nullopt;
-        const double bar =
-            forecast->scale(std::max<double>(factor_ * best.value, own ? own->value() : -HUGE_VAL) + curves_.jitter());
+        const double bar = std::max<double>(forecast->scale(factor_ * best.value), own ? own->mean : -HUGE_VAL);
         return forecast->mean - tuning_.prune_deviations * forecast->deviation > bar;
     }
 

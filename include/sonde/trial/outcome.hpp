@@ -3,8 +3,8 @@
 
 #include <limits>
 #include <set>
+#include <sonde/numerics/utf8.hpp>
 #include <sonde/space/parameter.hpp>
-#include <sonde/space/utf8.hpp>
 #include <sonde/trial/residuals.hpp>
 
 namespace sonde {
