@@ -9,6 +9,7 @@ elseif(WAY STREQUAL FetchContent)
     FetchContent_Declare(sonde GIT_REPOSITORY ${FROM} GIT_TAG main)
     FetchContent_MakeAvailable(sonde)
 else()
+    # As a project that was written for the first release asks.
     find_package(sonde 0.1 REQUIRED PATHS ${FROM} NO_DEFAULT_PATH)
 endif()
 
