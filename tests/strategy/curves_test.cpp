@@ -65,7 +65,7 @@ TEST_CASE("Only a feasible trial sets the pace, and stopped ones inform the mode
     CHECK(result.recommended().trial == result.best().id);
     const sonde::Model model = result.model();
     CHECK(model.leave_one_out().size() <= static_cast<std::size_t>(result.count(sonde::Trial::Status::done)));
-    REQUIRE(result.count(sonde::Trial::Status::stopped) > 3);
+    REQUIRE(result.count(sonde::Trial::Status::stopped) > 0);
     for (const sonde::Trial& trial : result.trials)
         if (trial.stopped()) CHECK(std::abs(model.predict(trial.point).value - square_bowl(trial.point)) < 0.1);
 }

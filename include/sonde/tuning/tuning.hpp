@@ -178,11 +178,11 @@ struct Tuning {
     double curve_slope_doubt = 0.3;  // of those two
     double curve_discrepancy = 0.3;
     double curve_scatter = 0.1;
-    double prune_deviations = 0.7;  // by which a forecast must be worse than the best: higher spares more slow starters
+    double prune_deviations = 1.8;  // by which a forecast must be worse than the best: higher spares more slow starters
     double audit_stops = 6;  // in a region, after which one runs to its end; then 4 times as many, 9 times and so on
     double label_audit_stops = 2;   // fewer, since the search soon gives up on a label
     double forecast_nugget = 1e-3;  // in place of the exact one, where forecasts stand in for values
-    double forecast_optimism = 2;   // and in place of the usual, since a poor trial then costs little
+    double forecast_optimism = 3;   // and in place of the usual, since a poor trial then costs little
 
     // Fidelity. Prices and allowances are in real trials. Larger allowances gain more from a good cheap level, and lose
     // more on one that misleads.
