@@ -71,29 +71,38 @@ TEST_CASE("What is ambiguous or wrong in a file is refused with its row, column 
     check_refused([] { return sonde::read_csv("/no/such/file.csv", lab_space(), "yield"); }, {"can't be read"});
 }
 
-TEST_CASE("A ditto mark swallows no row and no cell") {
-    const std::string head = "day,by,heat,time,solvent,stirred,yield,notes\n";
-    const std::vector<sonde::Trial> clean =
-        trials_of_csv(head + ",,50,2,water,1,80\n,,55,3,water,1,70\n,,60,4,water,0,60\n");
+TEST_CASE("A note in quotes may hold line breaks, separators and quotes") {
+    const std::string head = "heat,by,time,solvent,stirred,yield,notes\n";
+    const std::vector<sonde::Trial> clean = trials_of_csv(head + "50,,2,water,1,80\n55,,3,water,1,70\n");
     for (const char* rows : {
-             ",,50,2,water,1,80,\"\n,,55,3,water,1,70,\"\n,,60,4,water,0,60,\"",
-             "\",,50,2,water,1,80\r\n\",,55,3,water,1,70\r\n,,60,4,water,0,60\r\n",
-             ",,50,2,water,1,80, \" \n,,55,3,water,1,70,\"dull, wet\"\n,,60,4,water,0,60",
-             ",,50,2,water,1,80,\"\n,,55,3,water,1,70,a gap of 2\"\n,,60,4,water,0,60",
-             "\",\",50,2,water,1,80,\n,\",55,3,water,1,70\n\",\",60,4,water,0,60,\"\n",
-             // These are quotes, around a text that starts with a separator or a line break.
-             "\",\",,50,2,water,1,80,\n,\"\ndull\n\",55,3,water,1,70,\", and so on\"\n,,60,4,water,0,60,\"\ndull, "
-             "wet\n\"",
+             "50,\"\na, b\",2,water,1,80,\n55,,3,water,1,70",
+             "50,\"\"\"\",2,water,1,80,\"\nlate\n\"\r\n55,\"\nlate\n\",3,water,1,70,\"\nlate\n\"",
+             "50,\",\",2,water,1,80,\", and so on\"\n55,,3,water,1,70,\"dull, wet, cold\nlate, slow, thin\"",
+             "50,pipe 2\",2,water,1,80,\"x\" y\n55,\"a, b\",3,water,1,70",
          }) {
         CAPTURE(rows);
         CHECK(same_trials(trials_of_csv(head + rows), clean));
     }
-    const auto refused = [&](const std::string& rows, std::initializer_list<std::string> parts) {
-        check_refused([&] { return trials_of_csv(head + rows, {.values = {"yield"}, .other_labels = true}); }, parts);
+}
+
+TEST_CASE("A stray quote swallows no row and no cell") {
+    const std::string head = "day,by,heat,time,solvent,stirred,yield,notes\n";
+    const auto refused = [](const std::string& text, std::initializer_list<std::string> parts) {
+        check_refused([&] { return trials_of_csv(text, {.values = {"yield"}, .other_labels = true}); }, parts);
     };
-    refused(",,50,2,water,1,80\n,,\",3,water,1,70\n,,\",4,water,0,60", {"row 3", "\"heat\"", "ditto"});
-    refused(",,50,2,water,1,80\n,,55,3,\"\"\"\",1,70", {"row 3", "\"solvent\"", "ditto"});
-    refused(",,50,2,water,1,80,\"dull\n,,55,3,water,1,70,\"wet\"", {"row 2", "quote"});
+    for (const char* rows : {
+             ",,50,2,water,1,80,\" again\n,,55,3,water,1,70,ok\n,,60,4,water,0,60,\"",
+             ",,50,2,water,1,80,\"cloudy\n,,55,3,water,1,70,pipe 2\"\n,,60,4,water,0,60",
+             "\",,50,2,water,1,80\r\n\",,55,3,water,1,70\r\n",
+             ",,50,2,water,1,80,\"dull\n,,55,3,water,1,70,\"wet\"",
+             ",,50,2,water,1,80,\"\n,,55,3,water,1,70",
+             "\",\",50,2,water,1,80,",
+         }) {
+        CAPTURE(rows);
+        refused(head + rows, {"row 2", "Remove a quote"});
+    }
+    refused("heat,time,solvent,stirred,yield,\"notes\n50,2,water,1,80,pipe 2\"", {"row 1", "Remove a quote"});
+    refused(head + ",,50,2,water,1,80\n,,55,3,\"\"\"\",1,70", {"row 3", "\"solvent\"", "is a ditto mark"});
 }
 
 TEST_CASE("A sheet with notes in it is kept when the next takes its place") {

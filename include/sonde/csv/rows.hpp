@@ -1,11 +1,9 @@
-// Splits the text of a CSV file into rows of cells (RFC 4180), and forgives the ditto marks that people type.
+// Splits the text of a CSV file into rows of cells (RFC 4180), and notices quotes that may be stray ones.
 #pragma once
 
 #include <sonde/csv/cells.hpp>
 
 namespace sonde::detail {
-
-inline constexpr std::string_view ditto_mark = "\"";
 
 // Gives the rows of a text in turn, with each cell trimmed.
 class RowReader {
@@ -15,20 +13,30 @@ public:
     [[nodiscard]] char separator() const { return ends_[0]; }
     // Of the last row, from 1, as a spreadsheet counts.
     [[nodiscard]] std::int64_t number() const { return number_; }
-    // Whether that row opened a quote that nothing closed, or only a quote in the middle of a later line's cell.
-    [[nodiscard]] bool unclosed() const { return unclosed_; }
 
-    // `width` is the number of headings, once it is known. A quote that is alone in its cell is either a ditto mark, or
-    // opens a text that starts with a separator or a line break. It is the latter unless that garbles the row.
-    std::optional<Cells> next(std::size_t width = 0) {
+    std::optional<Cells> next() {
         if (rest_.empty()) return std::nullopt;
         ++number_;
+        quotes_ = {};
         const std::string_view start = rest_;
-        Cells cells = row(false);
-        const bool misfit = width > 0 && cells.size() != width;
-        if (!swallowed_ && !(pairs_ > 0 && misfit) && !(pairs_ > 1 && spans_lines_)) return cells;
-        rest_ = start;
-        return row(true);
+        Cells cells{cell()};
+        while (skip(separator())) cells.push_back(cell());
+        row_ = start.substr(0, start.size() - rest_.size());
+        size_ = cells.size();
+        skip('\r');
+        skip('\n');
+        return cells;
+    }
+
+    // Why the last row can't be trusted, if so: two quotes typed as ditto or inch marks make one cell of all that lies
+    // between them. The table has `width` headings, and it takes `needed` cells to give a trial.
+    [[nodiscard]] std::string_view doubt(std::size_t width, std::size_t needed) const {
+        if (quotes_.unclosed) return "a quote opens a cell, and none closes it at its end";
+        const std::size_t in_a_row = (std::max)(needed, std::size_t{2}) - 1;
+        if ((quotes_.most_separators >= in_a_row || size_ != width) && has_later_line_with(in_a_row))
+            return "a cell in quotes runs on into a line that looks like a row of its own";
+        if (quotes_.lone && size_ < width) return "a lone quote seems to join several cells into one";
+        return {};
     }
 
 private:
@@ -46,26 +54,17 @@ private:
         return taken;
     }
 
-    Cells row(bool dittos) {
-        unclosed_ = swallowed_ = spans_lines_ = false;
-        pairs_ = 0;
-        Cells cells{cell(0, dittos)};
-        while (skip(separator())) cells.push_back(cell(std::ssize(cells), dittos));
-        skip('\r');
-        skip('\n');
-        return cells;
-    }
-
-    std::string cell(std::ptrdiff_t column, bool dittos) {
+    std::string cell() {
         std::string text;
         while (skip(' ')) continue;
-        if (rest_.starts_with('"') && !(dittos && ends_cell(0))) {
+        if (rest_.starts_with('"')) {
             const std::size_t close = closing_quote();
-            if (ends_cell(0)) look_for_ditto_mark(close, column);
-            unclosed_ = unclosed_ || close == npos || (!ends_cell(close) && rest_.find_first_of("\r\n") < close);
+            const bool at_end = close != npos && ends_cell(close);
             const std::string_view quoted = take(close).substr(1);
+            // What follows the quotes in `"x" y` is kept, since they hide no end of a cell.
+            if (!skip('"') || (!at_end && quoted.find_first_of(ends_) != npos)) quotes_.unclosed = true;
+            note(quoted);
             for (std::size_t i = 0; i < quoted.size(); i += quoted[i] == '"' ? 2U : 1U) text += quoted[i];
-            skip('"');
         }
         text += take(rest_.find_first_of(ends_));
         return std::string(trimmed(text));
@@ -83,27 +82,39 @@ private:
         return after == npos || ends_.find(rest_[after]) != npos;
     }
 
-    // Notes the signs that the lone quote which the rest starts with should not have opened a text.
-    void look_for_ditto_mark(std::size_t close, std::ptrdiff_t column) {
-        const std::string_view quoted = rest_.substr(0, close);
-        const std::size_t last_break = quoted.find_last_of("\r\n");
-        // The text would end in this very column of a later row.
-        const bool in_column =
-            last_break != npos && quoted.find(separator()) != npos &&
-            std::count(quoted.data() + last_break, quoted.data() + quoted.size(), separator()) == column;
-        swallowed_ = swallowed_ || close == npos || !ends_cell(close) || in_column;
-        spans_lines_ = spans_lines_ || last_break != npos;
-        if (ends_.find(quoted[quoted.find_last_not_of(' ')]) != npos) ++pairs_;
+    [[nodiscard]] std::size_t separators_in(std::string_view text) const {
+        return static_cast<std::size_t>(std::count(text.begin(), text.end(), separator()));
     }
+
+    void note(std::string_view quoted) {
+        if (quoted.find_first_of("\r\n") != npos)
+            quotes_.most_separators = (std::max)(quotes_.most_separators, separators_in(quoted));
+        const std::size_t first = quoted.find_first_not_of(' '), last = quoted.find_last_not_of(' ');
+        if (first != npos && (quoted[first] == separator() || quoted[last] == separator())) quotes_.lone = true;
+    }
+
+    [[nodiscard]] bool has_later_line_with(std::size_t separators) const {
+        for (std::size_t end = row_.find_first_of("\r\n"); end != npos;) {
+            const std::size_t start = end + 1;
+            end = row_.find_first_of("\r\n", start);
+            if (separators_in(row_.substr(start, end - start)) >= separators) return true;
+        }
+        return false;
+    }
+
+    struct Quotes {
+        bool unclosed = false;
+        bool lone = false;                // one has a separator on its inner side, as a ditto mark would
+        std::size_t most_separators = 0;  // in a cell that spans lines
+    };
 
     std::string_view rest_;
     std::string ends_;
     std::int64_t number_ = 0;
-    bool unclosed_ = false;
-    // Of the texts that lone quotes opened in this row: whether one ran on into other cells, whether one has a line
-    // break, and how many were closed by another lone quote.
-    bool swallowed_ = false, spans_lines_ = false;
-    int pairs_ = 0;
+    // Of the last row: its text, its number of cells, and what its quotes were like.
+    std::string_view row_;
+    std::size_t size_ = 0;
+    Quotes quotes_;
 };
 
 }  // namespace sonde::detail

@@ -25,9 +25,10 @@ public:
         RowReader reader = after_headings(text, expected);
         numbers_ = FileNumbers(reader.separator(), decimal_mark);
         for (std::size_t k = 0; k < headings_.size(); ++k) by_name_.emplace(folded(unguarded(headings_[k])), k);
-        while (std::optional<Cells> cells = reader.next(headings_.size())) {
+        check_quotes(reader);
+        while (std::optional<Cells> cells = reader.next()) {
+            check_quotes(reader);
             Row row{reader.number(), std::move(*cells)};
-            if (reader.unclosed()) refuse_row(row, {"a quote is never closed"});
             while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
             if (row.cells.size() > headings_.size()) {
                 refuse_row(row, {"it has ", row.cells.size(), " cells, under ", headings_.size(), " headings. ",
@@ -68,7 +69,7 @@ public:
 
     // The same, for a cell whose words count. A ditto mark would pass for a word of its own.
     [[nodiscard]] const std::string& words(const Row& row, Column column) const {
-        if (cell(row, column) == ditto_mark) refuse_cell(row, column, {"it is a ditto mark: write out what it means"});
+        if (cell(row, column) == "\"") refuse_cell(row, column, {"it is a ditto mark: write out what it means"});
         return cell(row, column);
     }
 
@@ -101,6 +102,14 @@ public:
     }
 
 private:
+    void check_quotes(const RowReader& reader) const {
+        const std::string_view doubt = reader.doubt(headings_.size(), known_headings_);
+        if (doubt.empty()) return;
+        refuse_row({.number = reader.number()},
+                   {doubt, ". Remove a quote that is a ditto mark or was left open. ",
+                    "If the cell is as it was meant, take the line breaks and separators out of it"});
+    }
+
     RowReader after_headings(std::string_view text, const std::vector<std::string>& expected) {
         constexpr std::int64_t rows_searched = 100;
         std::map<std::string, std::int64_t> wanted;  // the last row that had each
@@ -124,6 +133,7 @@ private:
         }
         if (!best) refuse_file({"is empty: it needs a row of headings"});
         heading_row_ = best->number();
+        known_headings_ = static_cast<std::size_t>(most);
         return *best;
     }
 
@@ -131,6 +141,7 @@ private:
     FileNumbers numbers_;
     Cells headings_;
     std::int64_t heading_row_ = 0;
+    std::size_t known_headings_ = 0;  // how many of them were expected
     std::multimap<std::string, std::size_t> by_name_;
     std::vector<Row> rows_;
 };
