@@ -208,6 +208,40 @@ TEST_CASE("With SIGCHLD ignored, a crash is not taken for an exit, and the objec
           }) == "3");
 }
 
+TEST_CASE("A SIGCHLD handler that reaps children holds up neither a report nor the end of a trial") {
+    const auto reporting = [](const sonde::Point&, const sonde::Reporter& report) -> double {
+        for (int step = 1; step <= 5; ++step) report(step, 1);
+        throw std::runtime_error("no mesh");
+    };
+    using Handler = void (*)(int);
+    const Handler blocking = [](int) { wait(nullptr); };
+    const Handler untraced = [](int) { waitpid(-1, nullptr, WNOHANG | WUNTRACED); };
+    for (const Handler handler : {blocking, untraced}) {
+        CHECK(in_own_process([&] {
+                  std::signal(SIGCHLD, handler);
+                  return error_of_isolated(reporting, 1000);
+              }) == "no mesh");
+    }
+}
+
+TEST_CASE("A long wait for a verdict is not charged to the time limit, but endless reports are") {
+    const auto stopping_the_run = [](const sonde::Point&, const sonde::Reporter& report) -> double {
+        const pid_t run = getppid();
+        kill(run, SIGSTOP);
+        if (fork() == 0) {
+            poll(nullptr, 0, 1500);
+            _exit(kill(run, SIGCONT));
+        }
+        report(1, 1);
+        throw std::runtime_error("no mesh");
+    };
+    CHECK(in_own_process([&] { return error_of_isolated(stopping_the_run, 1); }) == "no mesh");
+    const auto endless = [](const sonde::Point&, const sonde::Reporter& report) -> double {
+        for (int step = 1;; ++step) report(step, 1);
+    };
+    CHECK(error_of_isolated(endless, 0.05) == "the objective ran past its time limit of 0.05 s");
+}
+
 TEST_CASE("Progress goes to a file only when asked") {
     const auto printed = [](sonde::Progress progress) {
         const ScratchFile file;

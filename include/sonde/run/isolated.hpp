@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -15,12 +16,14 @@
 #include <sonde/platform/stopwatch.hpp>
 #include <sonde/run/message.hpp>
 #include <system_error>
+#include <thread>
 
 namespace sonde {
 namespace detail {
 
 // One evaluation, in a process group of two. The evaluator runs the objective. The guard kills the group, with whatever
-// the objective started, when time is up or this program dies: even a SIGKILL here leaves nothing running.
+// the objective started, when time is up, the evaluator is gone or this program dies: even a SIGKILL here leaves
+// nothing running.
 class ProcessGroup {
 public:
     explicit ProcessGroup(double time_limit) : time_limit_(time_limit) {}
@@ -29,7 +32,7 @@ public:
     ~ProcessGroup() {
         if (guard_ > 0) {
             kill(-guard_, SIGKILL);
-            wait_for(guard_);
+            while (waitpid(guard_, nullptr, 0) < 0 && errno == EINTR) continue;
         }
         if (shared_ != nullptr) munmap(shared_, sizeof(Shared));
     }
@@ -48,34 +51,35 @@ public:
     }
 
     Evaluation finish(const Reporter& report) {
-        std::optional<int> status;
-        while (status = wait_for(evaluator_, WUNTRACED), status && WIFSTOPPED(*status)) {
+        int status = 0;
+        pid_t ended = 0;
+        for (Stopwatch idle; (ended = waitpid(evaluator_, &status, WNOHANG)) == 0; doze(idle)) {
             if (!shared_->asking) continue;
             shared_->verdict = report(shared_->report.step, shared_->report.value);
             shared_->asking = false;
-            kill(evaluator_, SIGCONT);
+            idle = {};
         }
         if (shared_->size > 0) return Message(std::string(shared_->bytes.data(), shared_->size)).evaluation();
-        return {.kind = Evaluation::Kind::failed, .message = "the objective " + cause_of_death(status)};
+        // There is no status if the evaluator was reaped elsewhere, as it is when the program ignores SIGCHLD.
+        const std::string cause = cause_of_death(ended > 0 ? std::optional(status) : std::nullopt);
+        return {.kind = Evaluation::Kind::failed, .message = "the objective " + cause};
     }
 
 private:
     struct Shared {
-        std::atomic<bool> started = false;
+        std::atomic<pid_t> evaluator = 0;  // once it has joined the group
         std::atomic<bool> timed_out = false;
         std::atomic<bool> asking = false;  // for a verdict on the report
+        std::atomic<std::size_t> reports = 0;
         CurvePoint report;
         Verdict verdict = Verdict::proceed;
         std::atomic<std::size_t> size = 0;
         std::array<char, 1 << 20> bytes;  // left as mapped, so that only the pages used cost anything
     };
 
-    // Empty if the process was reaped elsewhere, as it is when the program ignores SIGCHLD.
-    static std::optional<int> wait_for(pid_t process, int flags = 0) {
-        int status = 0;
-        while (waitpid(process, &status, flags) < 0)
-            if (errno != EINTR) return std::nullopt;
-        return status;
+    // For a small share of the wait so far, so that a short wait stays short and a long one costs little.
+    static void doze(const Stopwatch& wait) {
+        std::this_thread::sleep_for(std::chrono::duration<double>(std::clamp(wait.seconds() / 32, 50e-6, 10e-3)));
     }
 
     // It is born with every signal blocked, so that none that is sent to the group stops or ends it.
@@ -92,25 +96,37 @@ private:
 
     [[noreturn]] void keep_guard() const {
         if (setpgid(0, 0) != 0) _exit(1);
-        const Stopwatch watch;
-        // Until the evaluator has joined the group, a kill would miss it.
-        while (getppid() == parent_ && !(shared_->started && watch.seconds() >= time_limit_)) poll(nullptr, 0, 10);
-        shared_->timed_out = true;
+        double used = 0;
+        // It ends with the evaluator, or a SIGCHLD handler that calls wait() would wait for it for ever.
+        while (getppid() == parent_ && !shared_->timed_out && !evaluator_gone()) {
+            const Stopwatch tick;
+            const std::size_t reports = shared_->reports;
+            poll(nullptr, 0, 10);
+            // Only a long wait for one verdict is free, so that an endless loop of reports still runs out of time.
+            if (!shared_->asking || shared_->reports != reports) used += tick.seconds();
+            // Until the evaluator has joined the group, a kill would miss it.
+            shared_->timed_out = shared_->evaluator != 0 && used >= time_limit_ && !evaluator_gone();
+        }
         kill(0, SIGKILL);
         _exit(1);
     }
 
-    // The evaluator stops itself, which wakes the parent. A pipe would be inherited by every other worker's child too.
+    bool evaluator_gone() const {
+        return shared_->evaluator != 0 && kill(shared_->evaluator, 0) != 0 && errno == ESRCH;
+    }
+
+    // Both sides poll. A signal would reach the program's handlers, and a pipe every other worker's child.
     Verdict ask_parent(double step, double value) const {
         shared_->report = {step, value};
+        ++shared_->reports;
         shared_->asking = true;
-        while (shared_->asking) raise(SIGSTOP);
+        for (const Stopwatch wait; shared_->asking;) doze(wait);
         return shared_->verdict;
     }
 
     [[noreturn]] void answer(const Objective& objective, const Trial& trial) const noexcept {
         if (setpgid(0, guard_) != 0 || getppid() != parent_) _exit(1);
-        shared_->started = true;
+        shared_->evaluator = getpid();
         reset_inherited_signals();
         discard_inherited_output();
         skip_inherited_exit_handlers();
@@ -170,8 +186,8 @@ auto isolated(Function objective, std::optional<std::chrono::duration<double>> t
     if (!(seconds > 0)) {
         detail::refuse({"the time limit of isolated() is ", seconds, " s: it must be above 0"});
     }
-    const auto reporting = [held = std::make_shared<Function>(std::move(objective)), seconds](const Trial& trial,
-                                                                                              const Reporter& report) {
+    auto reporting = [held = std::make_shared<Function>(std::move(objective)), seconds](const Trial& trial,
+                                                                                        const Reporter& report) {
         return detail::evaluate_isolated(detail::erased(*held), trial, report, seconds);
     };
     if constexpr (detail::TakesPoint<Function>) {
