@@ -12,13 +12,24 @@
 
 namespace sonde::detail {
 
-// Equal instances merge into one. Two that differ both stay, and define the same symbol twice.
+// Instances that differ all stay, and define the same symbol twice. Equal ones merge, except where ThinLTO meets plain
+// objects. So on ELF the symbol is a number, which may be defined again with the same value.
 #if defined(__ELF__) || defined(__MINGW32__)
 template <int... Layout>
 [[gnu::used]] void claim_layout() {
+    // clang-format off
     __asm__(
         ".globl sonde_needs_the_same_cpu_flags_in_every_source_file\n"
-        "sonde_needs_the_same_cpu_flags_in_every_source_file:");
+#ifdef __ELF__
+        ".equiv sonde_needs_the_same_cpu_flags_in_every_source_file, "
+        "(" EIGEN_MAKESTRING(EIGEN_IDEAL_MAX_ALIGN_BYTES) ") * 65536 + "
+        "(" EIGEN_MAKESTRING(EIGEN_MAX_ALIGN_BYTES) ") * 2 + "
+        "(" EIGEN_MAKESTRING(EIGEN_MALLOC_ALREADY_ALIGNED) ")"
+#else
+        "sonde_needs_the_same_cpu_flags_in_every_source_file:"
+#endif
+    );
+    // clang-format on
 }
 
 inline constexpr auto layout_claim =
