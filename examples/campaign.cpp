@@ -6,8 +6,8 @@
 //     campaign correct ID HARDNESS  mends a result
 //     campaign advise AIR           reads the last sheet, and recommends settings for this weather
 #include <sys/wait.h>
-#include <filesystem>
 
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sonde/csv.hpp>

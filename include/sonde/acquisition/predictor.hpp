@@ -6,6 +6,16 @@
 
 namespace sonde::detail {
 
+// The padded rows that forward differences need: `x`, and then `x` with a step along each axis in turn.
+inline Matrix difference_stencil(const Vector& x, double step) {
+    Matrix moved(padded(x.size() + 1), x.size());
+    for (Index d = 0; d < x.size(); ++d) {
+        std::fill_n(&moved(0, d), moved.rows(), x[d]);
+        moved(d + 1, d) += step;
+    }
+    return moved;
+}
+
 // Inputs are points of the unit cube, and matrices of them are padded. Every variance is above 0.
 class Predictor {
 public:
@@ -16,11 +26,7 @@ public:
     // By default, the slopes are forward differences.
     virtual void predict(const Vector& input, SlopedPrediction& out) const {
         constexpr double step = 1e-5;
-        Matrix moved(padded(input.size() + 1), input.size());
-        for (Index d = 0; d < input.size(); ++d) {
-            std::fill_n(&moved(0, d), moved.rows(), input[d]);
-            moved(d + 1, d) += step;
-        }
+        const Matrix moved = difference_stencil(input, step);
         Vector means(moved.rows()), variances(moved.rows());
         predict(moved, means.data(), variances.data());
         out.mean = means[0];

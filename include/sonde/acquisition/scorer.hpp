@@ -169,12 +169,7 @@ private:
 
     double by_differences(const Vector& x, Vector& gradient) {
         constexpr double step = 1e-7;
-        Matrix moved(padded(x.size() + 1), x.size());
-        for (Index d = 0; d < x.size(); ++d) {
-            std::fill_n(&moved(0, d), moved.rows(), x[d]);
-            moved(d + 1, d) += step;
-        }
-        const Vector scores = (*this)(moved, x.size() + 1);
+        const Vector scores = (*this)(difference_stencil(x, step), x.size() + 1);
         for (Index d = 0; d < x.size(); ++d) gradient[d] = (scores[d + 1] - scores[0]) / step;
         return scores[0];
     }

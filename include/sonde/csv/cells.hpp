@@ -8,8 +8,6 @@ namespace sonde::detail {
 
 using Cells = std::vector<std::string>;
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 inline bool starts_formula(char c) { return std::string_view("=+-@'").find(c) != std::string_view::npos; }
 
 // A spreadsheet would run what starts like a formula, even in quotes, so that gets an apostrophe in front.

@@ -26,13 +26,6 @@ struct Columns {
 
 namespace detail {
 
-// The stem alone for one, and numbered for several.
-inline std::vector<std::string> numbered(const std::string& stem, std::size_t count) {
-    std::vector<std::string> names;
-    while (names.size() < count) names.push_back(count == 1 ? stem : joined({stem, "_", names.size()}));
-    return names;
-}
-
 inline std::vector<std::string> outcome_headings(const Columns& columns) {
     std::vector<std::string> all = columns.values;
     all.insert(all.end(), columns.constraints.begin(), columns.constraints.end());

@@ -3,6 +3,7 @@
 
 #include <sonde/journal/event.hpp>
 #include <sonde/journal/header.hpp>
+#include <sonde/numerics/utf8.hpp>
 #include <sonde/run/event_log.hpp>
 
 namespace sonde::detail {
@@ -79,7 +80,7 @@ private:
     static bool agree(std::string_view a, std::string_view b) { return a.starts_with(b) || b.starts_with(a); }
 
     void read_lines(const std::string& path, std::string_view text) {
-        std::size_t start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+        std::size_t start = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
         for (std::int64_t number = 1; start < text.size(); ++number) {
             const std::size_t end = (std::min)(text.find('\n', start), text.size());
             const std::string_view line = text.substr(start, end - start);

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <sonde/acquisition/scorer.hpp>
+#include <sonde/trial/pareto.hpp>
 
 namespace sonde::detail {
 
@@ -40,6 +41,19 @@ struct Beliefs {
     double log_unit = 0;                     // the logarithm of what one unit of that objective is to the user there
     std::shared_ptr<const Predictor> log_cost{};  // null unless costs vary
     double thrift = 0;                            // a point's worth is divided by this power of its cost
+
+    // The best of the points, by the objectives' means, become the front and join the incumbents. Means don't tie.
+    void set_front(const std::vector<Vector>& points) {
+        std::vector<std::vector<double>> values(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i)
+            for (const auto& objective : objectives) values[i].push_back(mean_at(*objective, points[i]));
+        front.clear();
+        for (const std::size_t i : pareto_indices(values)) {
+            front.push_back(values[i]);
+            incumbents.push_back(points[i]);
+        }
+        std::fill(tie_gaps.begin(), tie_gaps.end(), 0);
+    }
 
     // With no worth, it looks for a feasible point. The beliefs must outlive it.
     [[nodiscard]] Scorer scorer(Worth worth) const {

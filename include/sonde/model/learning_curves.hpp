@@ -172,27 +172,28 @@ private:
 
     void calibrate(Rung& rung, const std::vector<Ending>& endings) const {
         Ranking ranking;
-        for (std::size_t i = 0; i < endings.size(); ++i)
-            if (endings[i].trial->curve.back().step >= rung.step && reading(rung, *endings[i].trial))
-                ranking.emplace_back(endings[i].value, i);
+        std::vector<std::optional<Reading>> readings(endings.size());
+        for (std::size_t i = 0; i < endings.size(); ++i) {
+            if (endings[i].trial->curve.back().step >= rung.step) readings[i] = reading(rung, *endings[i].trial);
+            if (readings[i]) ranking.emplace_back(endings[i].value, i);
+        }
         keep_least(ranking, static_cast<std::size_t>(tuning_.calibration_rows));
         if (ranking.empty()) return rung.calibration.reset();
 
         // Trials differ in what they have still to gain by about as much as they gain.
         std::vector<double> to_come;
         for (const auto& [value, i] : ranking) {
-            const Reading read = *reading(rung, *endings[i].trial);
+            const Reading read = *readings[i];
             to_come.push_back(std::max<double>(std::abs(read.value - value), std::abs(read.gain)));
         }
         std::sort(to_come.begin(), to_come.end());
         const double least = 1e-9 * std::abs(ranking[0].first) + 1e-300;
         rung.scale = {ranking[0].first, std::clamp(to_come[to_come.size() / 2], least, 1e300)};
-        rung.centre = *reading(rung, *endings[ranking[0].second].trial);
+        rung.centre = *readings[ranking[0].second];
 
         std::vector<Calibration::Pair> pairs;
         for (const auto& [value, i] : ranking) {
-            const Trial& trial = *endings[i].trial;
-            pairs.push_back({inputs(rung, trial, *reading(rung, trial)), rung.scale(value),
+            pairs.push_back({inputs(rung, *endings[i].trial, *readings[i]), rung.scale(value),
                              std::pow(endings[i].deviation * rung.scale.slope(value), 2)});
         }
         const Calibration::Expectation expected{{tuning_.curve_slope, -tuning_.curve_momentum},
@@ -245,9 +246,10 @@ inline std::vector<Trial> completed(std::vector<Trial> trials, LearningCurves& c
         trial = concluded(with_status(trial, Trial::Status::pending), {.value = sign(direction) * forecast->value()});
         if (curves.jitter() > 0) trial.deviation = forecast->error();
         const std::vector<std::int64_t> axes = first_axes(std::min<std::int64_t>(trial.point.size(), compared_axes));
+        const Vector place = units(trial.point, axes);
         double least = HUGE_VAL;
         for (const Trial* other : measured) {
-            const double distance = squared_distance(units(trial.point, axes), units(other->point, axes));
+            const double distance = squared_distance(place, units(other->point, axes));
             if (distance >= least) continue;
             least = distance;
             trial.constraints = other->constraints;

@@ -77,7 +77,7 @@ public:
         double least = sum_of_squares(residuals(centre_));
         for (const Vector& x : pending) {
             if (!same_labels(x, centre_, domain)) continue;
-            least = std::min<double>(least, sum_of_squares(residuals(x)) + process_.variance(x - centre_));
+            least = std::min<double>(least, sum_of_squares(residuals(x)) + error(x));
             process_.fantasize(x - centre_);
             if (!process_.usable()) return std::nullopt;
         }
@@ -138,9 +138,8 @@ private:
     // A sum of squares can't be negative, so it is taken to be log-normal, with the right mean and variance.
     [[nodiscard]] std::pair<double, double> moments(const Vector& x) const {
         const Vector expected = residuals(x);
-        const double error = widening_ * process_.variance(x - centre_),
-                     mean = sum_of_squares(expected) + error + 1e-300;
-        const double share = error / mean;
+        const double widened = widening_ * error(x), mean = sum_of_squares(expected) + widened + 1e-300;
+        const double share = widened / mean;
         const double spread =
             std::log1p(4 * share * process_.share_along(expected) / mean + 2 * share * share / freedom_);
         return {std::log(mean) - spread / 2, spread + 1e-30};

@@ -7,6 +7,8 @@
 
 namespace sonde::detail {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 // The length of the UTF-8 character that starts `text`, or 0 if none does (RFC 3629, section 4).
 inline std::size_t character_length(std::string_view text) {
     const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };

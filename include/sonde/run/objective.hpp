@@ -17,13 +17,14 @@ Outcome returned_by(Function& function, Arguments&... arguments) {
     }
 }
 
-// Whether the function takes a point in one of its four forms, and then the others. The forms are tried in turn,
-// because a generic lambda may not compile for the later ones.
-template <class Function, class... Others>
-concept TakesPoint = std::is_invocable_v<Function&, const Point&, Others&...> ||
-                     std::is_invocable_v<Function&, const Trial&, Others&...> || std::is_invocable_v < Function&,
-        std::vector<double>
-&, Others&... > || std::is_invocable_v<Function&, Eigen::VectorXd&, Others&...>;
+template <class Function, class Argument>
+concept Takes = std::is_invocable_v<Function&, Argument&>;
+
+// Whether the function takes only a point, in one of its four forms. They are tried in turn, because a generic lambda
+// may not compile for the later ones.
+template <class Function>
+concept TakesPoint = Takes<Function, const Point> || Takes<Function, const Trial> ||
+    Takes<Function, std::vector<double>> || Takes<Function, Eigen::VectorXd>;
 
 template <class Function, class... Others>
 Outcome call_objective(Function& function, const Trial& trial, Others&... others) {

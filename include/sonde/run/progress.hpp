@@ -63,7 +63,7 @@ public:
 private:
     void count(const Trial& trial) {
         if (!trial.added && trial.finished()) ++finished_;
-        cost_ += trial.finished() ? trial.charge() : 0;
+        cost_ += trial.charge();
         if (!trial.added && trial.failed()) ++failures_;
         if (!trial.feasible()) return;
         if (best_.empty()) best_ = trial.values;

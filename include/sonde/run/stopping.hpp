@@ -57,8 +57,8 @@ public:
 
     // Only this program's own evaluations, so that a run can be resumed once the cause of its failures is mended.
     void count(const Trial& finished) {
-        // That a cheap level works doesn't show that the real one does.
         const bool failed = finished.failed() || finished.diverged();
+        // That a cheap level works doesn't show that the real one does.
         if (!failed && !finished.point.full_fidelity() && finished.charge() > 0) return;
         // A cost limit alone would never end a run whose objective only throws.
         free_in_a_row_ = finished.charge() > 0 ? 0 : free_in_a_row_ + 1;

@@ -7,8 +7,6 @@ namespace sonde::detail {
 
 class Excerpt {
 public:
-    Excerpt() = default;
-
     // Leaves out those that don't count, and those that were stopped.
     explicit Excerpt(std::vector<Trial> trials) {
         std::unordered_map<std::int64_t, std::int64_t> renumbered;

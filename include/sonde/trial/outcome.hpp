@@ -55,6 +55,13 @@ struct Outcome {
 
 namespace detail {
 
+// The stem alone for one, and numbered for several.
+inline std::vector<std::string> numbered(const std::string& stem, std::size_t count) {
+    std::vector<std::string> names;
+    while (names.size() < count) names.push_back(count == 1 ? stem : joined({stem, "_", names.size()}));
+    return names;
+}
+
 // To the search a limit is one constraint for each bound that it has.
 inline std::vector<double> excesses(const Limit& limit) {
     constexpr double largest = (std::numeric_limits<double>::max)();

@@ -41,8 +41,8 @@ inline std::pair<Task, std::vector<Trial>> reading_as_objective(Task task, const
 inline std::vector<Limit> all_limits(const Trial& trial) {
     const std::vector<double> unnamed = unnamed_constraints(trial);
     std::vector<Limit> all;
-    for (const double excess : unnamed)
-        all.push_back(at_most(unnamed.size() == 1 ? "constraint" : joined({"constraint_", all.size()}), excess, 0));
+    for (const std::string& name : numbered("constraint", unnamed.size()))
+        all.push_back(at_most(name, unnamed[all.size()], 0));
     all.insert(all.end(), trial.limits.begin(), trial.limits.end());
     return all;
 }

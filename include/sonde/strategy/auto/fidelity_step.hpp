@@ -125,22 +125,16 @@ private:
         struct Kind {
             double misses = 1, waited = 1;
         } promoted, own;
-        std::vector<Sample> earlier;
+        RunningFront front;
         for (const Trial& trial : full_.history().trials()) {
             const bool promotion = step_of(trial) == Note::Step::promotion;
             Kind& kind = promotion ? promoted : own;
             kind.waited = 1;
             ++(promotion ? own : promoted).waited;
             if (!trial.finished()) continue;
-            Sample sample = sample_of(trial, task_.directions);
-            const auto covers = [&](const Sample& other) {
-                if (other.violation != sample.violation) return other.violation < sample.violation;
-                return std::equal(other.outputs.data(), other.outputs.data() + task_.directions.size(),
-                                  sample.outputs.data(), std::less_equal<>());
-            };
-            const bool progress = !sample.failed() && std::none_of(earlier.begin(), earlier.end(), covers);
+            const Sample sample = sample_of(trial, task_.directions);
+            const bool progress = !sample.failed() && front.extend(sample, task_.directions.size());
             kind.misses = progress ? 1 : kind.misses + 1;
-            if (progress) earlier.push_back(std::move(sample));
         }
         const double odds = std::exp(std::min<double>(log_odds_, tuning_.most_level_log_odds));
         return odds * promoted.waited / std::pow(promoted.misses, 2) > own.waited / std::sqrt(own.misses);
@@ -163,15 +157,7 @@ private:
             if (k < made.worst_acceptable.size())
                 made.worst_acceptable[k] = outputs_[k]->scale()(sign(task_.directions[k]) * task_.worst_acceptable[k]);
         }
-        Front values(reached.size());
-        for (std::size_t i = 0; i < reached.size(); ++i)
-            for (std::size_t k = 0; k < objectives; ++k) values[i].push_back(mean_at(*outputs_[k], reached[i]));
-        made.front.clear();
-        for (const std::size_t i : pareto_indices(values)) {
-            made.front.push_back(values[i]);
-            made.incumbents.push_back(reached[i]);
-        }
-        std::fill(made.tie_gaps.begin(), made.tie_gaps.end(), 0);
+        made.set_front(reached);
         return made;
     }
 

@@ -81,17 +81,8 @@ private:
         for (Index i = 0; there.objectives.size() > 1 && i < candidates.size(); ++i)
             candidates.read(i, points.emplace_back());
         std::erase_if(points, [&](const Vector& x) { return !seems_feasible(means, x); });
-
-        std::vector<std::vector<double>> values(points.size());
-        for (std::size_t i = 0; i < points.size(); ++i)
-            for (const auto& objective : there.objectives) values[i].push_back(mean_at(*objective, points[i]));
-        there.front.clear();
         if (!points.empty()) there.incumbents.clear();
-        for (const std::size_t i : pareto_indices(values)) {
-            there.front.push_back(values[i]);
-            there.incumbents.push_back(points[i]);
-        }
-        std::fill(there.tie_gaps.begin(), there.tie_gaps.end(), 0);
+        there.set_front(points);
         return there;
     }
 

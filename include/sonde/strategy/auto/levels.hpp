@@ -89,11 +89,14 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Trial> own(std::vector<Trial> trials) const {
-        std::erase_if(trials, [&](const Trial& trial) { return !level_.met_by(trial.point); });
-        for (Trial& trial : trials)
-            if (!level_.empty()) trial.point = carried_over(trial.point, level_.pinned_space());
-        return trials;
+    [[nodiscard]] std::vector<Trial> own(const std::vector<Trial>& trials) const {
+        std::vector<Trial> kept;
+        for (const Trial& trial : trials) {
+            if (!level_.met_by(trial.point)) continue;
+            kept.push_back(trial);
+            if (!level_.empty()) kept.back().point = carried_over(trial.point, level_.pinned_space());
+        }
+        return kept;
     }
 
     [[nodiscard]] Task narrowed(Task task, const std::vector<Trial>& trials) const {

@@ -29,6 +29,31 @@ struct Standings : ByStep<Standing> {
     std::int64_t given = 0;  // trials that came before the search's first
 };
 
+// The front of the trials with the least violation, as they come in.
+class RunningFront {
+public:
+    // Takes a trial that has not failed. Returns whether it is nearer to feasible than any before, or as near and
+    // not dominated.
+    bool extend(const Sample& sample, std::size_t objectives) {
+        if (sample.violation > violation_) return false;
+        if (sample.violation < violation_) front_.clear();
+        violation_ = sample.violation;
+        std::vector<double> values(sample.outputs.data(), sample.outputs.data() + objectives);
+        const auto covers = [](const std::vector<double>& a, const std::vector<double>& b) {
+            return std::equal(a.begin(), a.end(), b.begin(), std::less_equal<>());
+        };
+        if (std::any_of(front_.begin(), front_.end(), [&](const auto& other) { return covers(other, values); }))
+            return false;
+        std::erase_if(front_, [&](const auto& other) { return covers(values, other); });
+        front_.push_back(std::move(values));
+        return true;
+    }
+
+private:
+    std::vector<std::vector<double>> front_;
+    double violation_ = std::numeric_limits<double>::infinity();
+};
+
 class TrackRecord {
 public:
     // Costs O(1) a new trial.
@@ -87,7 +112,7 @@ private:
     }
 
     // Last digits are progress only for a local step. Anything more is clear progress.
-    void notice_result(Sample sample, const Note* note, std::size_t objectives, const Tuning& tuning) {
+    void notice_result(const Sample& sample, const Note* note, std::size_t objectives, const Tuning& tuning) {
         constexpr std::size_t scale_trials = 8;
         const bool local = note != nullptr && note->step == Note::Step::local;
         bool progress = false, clear = false;
@@ -97,8 +122,7 @@ private:
                 first_.insert(std::upper_bound(first_.begin(), first_.end(), value), value);
             // A tie teaches a model nothing of where to go.
             if (value == least_ && objectives == 1) stall_ += tuning.tie_stall;
-            sample.outputs.resize(objectives);
-            clear = progress = extends_front(sample.outputs, sample.violation);
+            clear = progress = front_.extend(sample, objectives);
             if (progress && objectives == 1)
                 clear = notice_best(value, note != nullptr ? note->step : Note::Step::design, tuning);
         }
@@ -109,21 +133,6 @@ private:
         // One poor fit can promise nothing, so a promise falls by stages.
         const double least = std::min<double>(kind.log_gain, log_unit(note->step)) - std::log(tuning.promise_fall);
         if (note->log_gain) kind.log_gain = std::max<double>(*note->log_gain, least);
-    }
-
-    // Whether the trial is nearer to feasible than any before, or as near and not dominated.
-    bool extends_front(const std::vector<double>& values, double violation) {
-        if (violation > violation_) return false;
-        if (violation < violation_) front_.clear();
-        violation_ = violation;
-        const auto covers = [](const std::vector<double>& a, const std::vector<double>& b) {
-            return std::equal(a.begin(), a.end(), b.begin(), std::less_equal<>());
-        };
-        if (std::any_of(front_.begin(), front_.end(), [&](const auto& other) { return covers(other, values); }))
-            return false;
-        std::erase_if(front_, [&](const auto& other) { return covers(values, other); });
-        front_.push_back(values);
-        return true;
     }
 
     // Returns whether the gain is clear. Another kind's best may lie in a basin that local steps have yet to refine.
@@ -145,9 +154,8 @@ private:
     }
 
     ByStep<Kind> kinds_;
-    std::vector<double> first_;               // values of the first objective, in order of size
-    std::vector<std::vector<double>> front_;  // of the trials with the least violation
-    double violation_ = infinity;
+    std::vector<double> first_;  // values of the first objective, in order of size
+    RunningFront front_;
     double least_ = infinity;  // with one objective, the incumbent's value
     double stall_ = 0;
     bool squares_ = false;  // the values are sums of squared residuals
