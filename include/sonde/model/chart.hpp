@@ -18,14 +18,22 @@ public:
     [[nodiscard]] virtual std::optional<Vector> locate(const Point& point) const = 0;
 };
 
-inline Domain domain_of(const Space& space, const std::vector<std::int64_t>& axes) {
+// Null stands for a continuous axis that is no one parameter.
+inline Domain domain_of(const std::vector<const Parameter*>& axes) {
     Domain domain = Domain::unit_cube(std::ssize(axes));
     for (Index d = 0; d < domain.dimension(); ++d) {
-        const Parameter& parameter = space[axes[static_cast<std::size_t>(d)]];
-        if (parameter.count() > 0) domain.discrete[static_cast<std::size_t>(d)] = &parameter;
-        if (parameter.count() == 1) domain.box.low[d] = domain.box.high[d] = 0.5;
+        const Parameter* const parameter = axes[static_cast<std::size_t>(d)];
+        if (parameter == nullptr || parameter->count() == 0) continue;
+        domain.discrete[static_cast<std::size_t>(d)] = parameter;
+        if (parameter->count() == 1) domain.box.low[d] = domain.box.high[d] = 0.5;
     }
     return domain;
+}
+
+inline Domain domain_of(const Space& space, const std::vector<std::int64_t>& axes) {
+    std::vector<const Parameter*> parameters;
+    for (const std::int64_t i : axes) parameters.push_back(&space[i]);
+    return domain_of(parameters);
 }
 
 inline Vector units(const Point& point, const std::vector<std::int64_t>& axes) {

@@ -75,15 +75,13 @@ public:
     Point anchor;
 
     [[nodiscard]] Domain domain() const override {
-        const Index count = std::ssize(layout.axes);
-        Domain domain = Domain::unit_cube(count + 1);
-        for (Index d = 0; d < count; ++d) {
-            const Parameter& parameter = space_[axis(d).first];
-            if (axis(d).size() == 1 && parameter.count() > 0) domain.discrete[static_cast<std::size_t>(d)] = &parameter;
-            if (axis(d).size() == 1 && parameter.count() == 1) domain.box.low[d] = domain.box.high[d] = 0.5;
-        }
-        domain.discrete.back() = &elsewhere_;
-        domain.box.low[count] = domain.box.high[count] = elsewhere_.to_unit(0);
+        std::vector<const Parameter*> parameters;
+        for (const IndexRange& range : layout.axes)
+            parameters.push_back(range.size() == 1 ? &space_[range.first] : nullptr);
+        parameters.push_back(&elsewhere_);
+        Domain domain = domain_of(parameters);
+        const Index last = domain.dimension() - 1;
+        domain.box.low[last] = domain.box.high[last] = elsewhere_.to_unit(0);
         return domain;
     }
 
