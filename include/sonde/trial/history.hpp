@@ -1,6 +1,7 @@
 // Every trial of a run so far, and the rules by which one event may follow another.
 #pragma once
 
+#include <sonde/trial/total.hpp>
 #include <sonde/trial/trial.hpp>
 #include <span>
 #include <unordered_map>
@@ -19,7 +20,7 @@ public:
     // The budget used: pending and failed trials count; added, abandoned and retracted ones don't.
     std::int64_t spent() const { return spent_; }
     // The sum of the trials' charges.
-    double cost() const { return cost_; }
+    double cost() const { return cost_.value(); }
     // Also the id of the next trial.
     std::int64_t size() const { return std::ssize(trials_); }
     const Trial& operator[](std::int64_t id) const { return trials_[static_cast<std::size_t>(id)]; }
@@ -104,8 +105,7 @@ public:
         if (mends) superseded_[id].push_back(std::move(trial));
         trial = std::move(event);
         if (mends) forget_inferences(trial);
-        // Taking a huge cost back out of the sum would take the others' digits with it.
-        cost_ = mends ? detail::total_charge(trials_) : cost_ + trial.charge();
+        cost_.set(static_cast<std::size_t>(id), trial.charge());
     }
 
     void annotate(std::int64_t id, std::shared_ptr<const Note> note) {
@@ -129,9 +129,16 @@ private:
         if (after.pending() && !before.pending()) pending_.push_back(after.id);
         if (before.pending() && !after.pending())
             pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), after.id));
-        if (after.finished() && !before.finished()) finished_.push_back(after.id);
+        if (after.finished() && !before.finished()) {
+            finished_.push_back(after.id);
+            turns_.resize(trials_.size());
+            turns_[static_cast<std::size_t>(after.id)] = next_turn_++;
+        }
+        const auto sooner = [&](std::int64_t a, std::int64_t b) {
+            return turns_[static_cast<std::size_t>(a)] < turns_[static_cast<std::size_t>(b)];
+        };
         if (before.finished() && !after.finished())
-            finished_.erase(std::find(finished_.rbegin(), finished_.rend(), after.id).base() - 1);
+            finished_.erase(std::lower_bound(finished_.begin(), finished_.end(), after.id, sooner));
     }
 
     // Notes hold fits to the record as it was. A probe is only a pair of points, which stands while they both do.
@@ -182,6 +189,8 @@ private:
 
     std::vector<Trial> trials_;
     std::vector<std::int64_t> finished_;
+    std::vector<std::int64_t> turns_;  // by id; they increase along `finished_`
+    std::int64_t next_turn_ = 0;
     std::vector<std::int64_t> pending_;
     std::vector<std::int64_t> probes_;
     std::unordered_multimap<std::uint64_t, std::int64_t> ids_;  // by the point's fingerprint
@@ -189,7 +198,7 @@ private:
     std::size_t constraint_count_ = 0;
     std::vector<Limit> limits_;
     std::int64_t spent_ = 0;
-    double cost_ = 0;
+    detail::Total cost_;
     std::int64_t done_ = 0;
     std::int64_t stopped_ = 0;
     std::int64_t with_residuals_ = 0;
