@@ -285,7 +285,9 @@ TEST_CASE("A changed metric, a tightened limit and impossible conditions are eac
     CHECK_FALSE(optimizer.ask({{"x0", 0.9}}));
     optimizer.tell(*optimizer.ask(), Outcome{.value = 1, .limits = {at_least("gain", 6, 5)}});
     optimizer.tell(*optimizer.ask(), Outcome{.value = 2, .limits = {at_least("gain", 8, 7)}});
-    CHECK_THAT((std::ostringstream() << optimizer.result()).str(), ContainsSubstring("needs gain at least 7"));
+    CHECK(optimizer.result().best().value == 2);
+    optimizer.tell(*optimizer.ask(), Outcome{.value = 3, .limits = {at_least("gain", 9, 7.5)}});
+    CHECK_THAT((std::ostringstream() << optimizer.result()).str(), ContainsSubstring("needs gain at least 7.5"));
 }
 
 TEST_CASE("A reading with a huge deviation counts for nothing") {

@@ -204,9 +204,9 @@ private:
         const Trial& trial = history_[id];
         if (!outcome && trial.pending()) changes_.waiting.push_back(id);
         if (outcome && trial.pending()) record(row, concluded(row, trial, *outcome), changes_.told);
-        const auto same = [&](const Trial& state) { return same_outcome(concluded(row, state, *outcome), state); };
-        if (outcome && !same(trial)) {
-            const bool old = std::any_of(past.begin(), past.end(), same);
+        const auto same = [&](const Trial& state) { return same_readings(concluded(row, state, *outcome), state); };
+        if (outcome && !same_outcome(concluded(row, trial, *outcome), trial)) {
+            const bool old = !same(trial) && std::any_of(past.begin(), past.end(), same);
             if (!old) require_no_old_reading(row, trial, concluded(row, trial, *outcome), past);
             if (!old) record(row, mended(concluded(row, trial, *outcome), Trial::Mend::correction), changes_.corrected);
             outdated = outdated || old;

@@ -53,7 +53,11 @@ Result load_journal(const std::string& path) {
     const detail::JournalFile file(path, detail::Access::read);
     const detail::JournalReader reader(path, file.read_all());
     if (!reader.task) file.refuse("is empty");
-    return {.task = *reader.task, .trials = reader.history.trials(), .stop_reason = StopReason::unknown};
+    detail::LimitBounds bounds;
+    for (const Trial& event : reader.events) bounds.notice(event);
+    std::vector<Trial> trials = reader.history.trials();
+    for (Trial& trial : trials) bounds.judge(trial);
+    return {.task = *reader.task, .trials = std::move(trials), .stop_reason = StopReason::unknown};
 }
 
 }  // namespace sonde

@@ -13,6 +13,7 @@ class Dispatcher {
 public:
     Dispatcher(const Space& space, const Directions& directions, Options options)
         : progress_(directions, with_an_end(options)), optimizer_(space, directions, with_progress(options)) {
+        optimizer_.bounds_.expect_one_objective();
         const Result before = optimizer_.result();
         for (const Trial& trial : before.trials) progress_.inherit(trial);
         // The objective never sees a point that the space, as it is now, doesn't hold.
@@ -104,6 +105,8 @@ private:
 
     const Options& with_progress(Options& options) {
         options.callback = [this, own = std::move(options.callback)](const Trial& trial) {
+            if (std::exchange(judgements_, optimizer_.judgements_) != optimizer_.judgements_)
+                progress_.review(optimizer_.history_.trials());
             progress_.advance(trial);
             return own(trial);
         };
@@ -132,6 +135,7 @@ private:
     }
 
     ProgressLine progress_;
+    std::int64_t judgements_ = 0;  // the optimizer's, when the progress line last looked
     Optimizer optimizer_;
     std::mutex mutex_;                                   // of the three below
     std::map<std::int64_t, std::int64_t> told_to_stop_;  // by trial, its reports from that one on

@@ -20,17 +20,17 @@ public:
         }
     }
 
-    // Whether a trial that has not yet answered for a result is this one.
-    bool claim(const Trial& result, const History& history) {
+    // The trial that is this result, of those that have not yet answered for one.
+    std::optional<std::int64_t> claim(const Trial& result, const History& history) {
         const auto same = [&](const Trial& state) {
-            return state.point == result.point && same_outcome(state, result);
+            return state.point == result.point && same_readings(state, result);
         };
         const std::optional<std::int64_t> id = first_unclaimed(by_result_, key(result), [&](std::int64_t candidate) {
             const std::span<const Trial> states = history.superseded(candidate);
             return same(history[candidate]) || std::any_of(states.begin(), states.end(), same);
         });
         if (id) unclaimed_[static_cast<std::size_t>(*id)] = false;
-        return id.has_value();
+        return id;
     }
 
     // A result that is new, at the point of one that the program no longer gives, is likely a typo mended in one place.

@@ -205,6 +205,12 @@ private:
         const bool was_pending = id >= 0 && id < history_.size() && history_[id].pending();
         if (event.mend != Trial::Mend::none) pruner_ = nullptr;
         history_.record(std::move(event));
+        if (history_.judge(id, bounds_)) {
+            ++judgements_;
+            pruner_ = nullptr;
+            proposer_.start_afresh();
+            stopping_.review(history_);
+        }
         proposer_.notice(history_[id], was_pending);
         stopping_.notice(history_[id]);
     }
@@ -225,6 +231,8 @@ private:
 
     Task task_;
     History history_;
+    detail::LimitBounds bounds_;
+    std::int64_t judgements_ = 0;  // how often a limit has moved
     detail::Proposer proposer_;
     detail::Stopping stopping_;
     detail::EarlierResults earlier_;  // those of the journal
@@ -305,17 +313,23 @@ Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point) {
 }
 
 void Optimizer::add_once(const std::vector<EarlierResult>& results, bool repeats) {
-    std::vector<Trial> events;
+    std::vector<Trial> events, rebounded;
     std::vector<Limit> pattern = history_.limits();
     for (const EarlierResult& result : results) {
         const Trial bare = detail::at_point({.added = true}, result.settings.in(task_.space));
         Trial trial = detail::told(bare, result.outcome, task_, pattern);
         if (pattern.empty()) pattern = trial.limits;
         trial.id = history_.size() + std::ssize(events);
-        if (!earlier_.claim(trial, history_)) events.push_back(std::move(trial));
+        const std::optional<std::int64_t> id = earlier_.claim(trial, history_);
+        if (!id) {
+            events.push_back(std::move(trial));
+        } else if (detail::same_readings(history_[*id], trial) && bounds_.stated(history_[*id]) != trial.limits) {
+            rebounded.push_back(detail::mended(told(history_[*id], result.outcome), Trial::Mend::correction));
+        }
     }
     for (const Trial& trial : events)
         if (!repeats) earlier_.refuse_conflict(trial, history_);
+    events.insert(events.begin(), rebounded.begin(), rebounded.end());
     enter(events);
 }
 

@@ -32,6 +32,12 @@ public:
         inherited_cost_ = cost_;
     }
 
+    // A limit has moved, so the best may be another.
+    void review(const std::vector<Trial>& trials) {
+        best_.clear();
+        for (const Trial& trial : trials) compare(trial);
+    }
+
     void advance(const Trial& trial) {
         count(trial);
         if (!enabled_) return;
@@ -65,6 +71,10 @@ private:
         if (!trial.added && trial.finished()) ++finished_;
         cost_ += trial.charge();
         if (!trial.added && trial.failed()) ++failures_;
+        compare(trial);
+    }
+
+    void compare(const Trial& trial) {
         if (!trial.feasible()) return;
         if (best_.empty()) best_ = trial.values;
         for (std::size_t k = 0; k < best_.size(); ++k) {

@@ -22,9 +22,12 @@ public:
     // The events so far came from a journal. They are replayed at the next ask, so a program that only tells is quick.
     void resume() { behind_ = !turns_.empty(); }
 
+    // What the search has seen no longer stands.
+    void start_afresh() { behind_ = mended_ = true; }
+
     // An event, and whether its trial was pending before it.
     void notice(const Trial& event, bool was_pending) {
-        if (event.mend != Trial::Mend::none) behind_ = mended_ = true;
+        if (event.mend != Trial::Mend::none) start_afresh();
         if (was_pending ? !event.pending() : event.mend == Trial::Mend::none)
             turns_.push_back({event.id, event.pending()});
     }

@@ -47,12 +47,16 @@ public:
     void notice(const Trial& event) {
         const bool mends = event.mend != Trial::Mend::none;
         if (mends || event.abandoned() || (event.added && dry_ == StopReason::no_point_found)) dry_ = StopReason::none;
-        const double factor = sign(direction_);
-        on_target_.erase(event.id);
-        if (target_ && event.feasible() && factor * event.value <= factor * *target_) on_target_.insert(event.id);
+        check_target(event);
         if (mends && convergence_) convergence_->forget();
         if (failures_.erase(event.id) > 0 && event.failed()) failures_.insert(event.id);
         if (halted_ == StopReason::failures && std::ssize(failures_) < failure_limit_) halted_ = StopReason::none;
+    }
+
+    // A limit has moved, so other trials may be feasible.
+    void review(const History& history) {
+        for (const Trial& trial : history.trials()) check_target(trial);
+        if (convergence_) convergence_->forget();
     }
 
     // Only this program's own evaluations, so that a run can be resumed once the cause of its failures is mended.
@@ -73,6 +77,12 @@ public:
     }
 
 private:
+    void check_target(const Trial& trial) {
+        const double factor = sign(direction_);
+        on_target_.erase(trial.id);
+        if (target_ && trial.feasible() && factor * trial.value <= factor * *target_) on_target_.insert(trial.id);
+    }
+
     // A pending trial is taken to cost as much as the mean one, so that many workers overshoot no more than one does.
     static double committed_cost(const History& history) {
         constexpr double rounding = 1e-12;  // ten tenths make a whole

@@ -98,7 +98,7 @@ private:
         }
     }
 
-    // Each trial is judged by the bounds that it came with, since they may depend on its point.
+    // Bounds that kept changing were taken for computed ones, though a person may have set them.
     void add_moved_limits(const Trial& best, const std::vector<Trial>& trials) {
         const Trial& latest = *std::find_if(trials.rbegin(), trials.rend(), std::mem_fn(&Trial::done));
         for (Limit limit : latest.limits) {

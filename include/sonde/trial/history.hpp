@@ -1,14 +1,14 @@
 // Every trial of a run so far, and the rules by which one event may follow another.
 #pragma once
 
+#include <sonde/trial/bounds.hpp>
 #include <sonde/trial/total.hpp>
-#include <sonde/trial/trial.hpp>
 #include <span>
 #include <unordered_map>
 
 namespace sonde {
 
-// To a search it only grows: after a trial is mended, the search is started afresh.
+// To a search it only grows: after a trial is mended or a limit moves, the search is started afresh.
 class History {
 public:
     // Indexed by id.
@@ -108,6 +108,21 @@ public:
         cost_.set(static_cast<std::size_t>(id), trial.charge());
     }
 
+    // Shows `bounds` the event that was just recorded, and judges the trials by them. Returns whether others changed.
+    bool judge(std::int64_t id, detail::LimitBounds& bounds) {
+        Trial& latest = trials_[static_cast<std::size_t>(id)];
+        const bool moved = bounds.notice(latest);
+        bounds.judge(latest);
+        if (!moved) return false;
+        bool changed = false;
+        for (Trial& trial : trials_) {
+            changed = bounds.judge(trial) || changed;
+            if (trial.done()) limits_ = trial.limits;
+        }
+        if (changed) forget_fits();
+        return changed;
+    }
+
     void annotate(std::int64_t id, std::shared_ptr<const Note> note) {
         trials_.at(static_cast<std::size_t>(id)).note = std::move(note);
     }
@@ -141,10 +156,15 @@ private:
             finished_.erase(std::lower_bound(finished_.begin(), finished_.end(), after.id, sooner));
     }
 
-    // Notes hold fits to the record as it was. A probe is only a pair of points, which stands while they both do.
-    void forget_inferences(const Trial& mended) {
+    // Notes hold fits to the record as it was.
+    void forget_fits() {
         for (; forgotten_ < size(); ++forgotten_)
             annotate(forgotten_, detail::without_fits((*this)[forgotten_].note, true));
+    }
+
+    // A probe is only a pair of points, which stands while they both do.
+    void forget_inferences(const Trial& mended) {
+        forget_fits();
         if (mended.mend == Trial::Mend::correction) return;
         for (const std::int64_t id : probes_) {
             const std::shared_ptr<const Note>& note = (*this)[id].note;

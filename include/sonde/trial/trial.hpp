@@ -160,12 +160,15 @@ inline Outcome outcome_of(const Trial& trial) {
             trial.residuals, trial.cost};
 }
 
-// Two failures are the same whatever their messages.
-inline bool same_outcome(const Trial& a, const Trial& b) {
-    return a.status == b.status && a.values == b.values && a.constraints == b.constraints &&
-           a.deviation == b.deviation && a.limits == b.limits && a.metrics == b.metrics && a.residuals == b.residuals &&
-           a.cost == b.cost;
+// Whatever the bounds of their limits. Two failures are the same whatever their messages.
+inline bool same_readings(const Trial& a, const Trial& b) {
+    const auto same = [](const Limit& x, const Limit& y) { return x.name == y.name && x.value == y.value; };
+    return a.status == b.status && a.values == b.values && unnamed_constraints(a) == unnamed_constraints(b) &&
+           std::equal(a.limits.begin(), a.limits.end(), b.limits.begin(), b.limits.end(), same) &&
+           a.deviation == b.deviation && a.metrics == b.metrics && a.residuals == b.residuals && a.cost == b.cost;
 }
+
+inline bool same_outcome(const Trial& a, const Trial& b) { return same_readings(a, b) && a.limits == b.limits; }
 
 }  // namespace detail
 }  // namespace sonde
