@@ -15,6 +15,7 @@ public:
             if (!trial.added) continue;
             unclaimed_[static_cast<std::size_t>(trial.id)] = true;
             by_point_.emplace(trial.point.fingerprint(), trial.id);
+            by_value_.emplace(value_key(trial), trial.id);
             by_result_.emplace(key(trial), trial.id);
             for (const Trial& state : history.superseded(trial.id)) by_result_.emplace(key(state), trial.id);
         }
@@ -46,12 +47,25 @@ public:
                 ", outcome) once. If it is a second reading, give the first too"});
     }
 
+    // So is one with the very outcome of such a trial. Only a whole list shows what the program no longer gives.
+    void refuse_moved(const Trial& result, const History& history) {
+        const std::optional<std::int64_t> id =
+            first_unclaimed(by_value_, value_key(result),
+                            [&](std::int64_t candidate) { return same_readings(history[candidate], result); });
+        if (!id) return;
+        refuse({"the earlier result ", readings(result), " is at ", text(result.point), ", but the run holds it at ",
+                text(history[*id].point), ", in trial ", *id,
+                ". To mend that, open an Optimizer on the journal without this result, and call amend(", *id,
+                ", settings) once. If it is another trial, add() it there instead"});
+    }
+
 private:
     using Ids = std::unordered_multimap<std::uint64_t, std::int64_t>;
 
-    static std::uint64_t key(const Trial& trial) {
-        return trial.point.fingerprint() ^ (trial.done() ? std::bit_cast<std::uint64_t>(trial.value + 0.0) : 0);
+    static std::uint64_t value_key(const Trial& trial) {
+        return trial.done() ? std::bit_cast<std::uint64_t>(trial.value + 0.0) : 0;
     }
+    static std::uint64_t key(const Trial& trial) { return trial.point.fingerprint() ^ value_key(trial); }
 
     static std::string readings(const Trial& trial) {
         std::vector<std::string> all;
@@ -79,7 +93,7 @@ private:
     }
 
     std::vector<bool> unclaimed_;  // by id
-    Ids by_point_, by_result_;
+    Ids by_point_, by_value_, by_result_;
 };
 
 }  // namespace sonde::detail

@@ -87,8 +87,7 @@ public:
     template <class Returned = Outcome>
     void add(const Settings& settings, const Returned& returned) {
         const std::lock_guard lock(*mutex_);
-        // Under declared noise, a second reading at a point is to be expected.
-        add_once({EarlierResult(settings, returned)}, task_.noise.declared());
+        add_once({EarlierResult(settings, returned)}, false);
     }
     void add(const Settings& settings, std::initializer_list<double> values) {
         add(settings, Outcome{.values = values});
@@ -194,7 +193,7 @@ private:
         return detail::told(before, std::move(outcome), task_, history_.limits());
     }
 
-    SONDE_ENTRY void add_once(const std::vector<EarlierResult>& results, bool repeats);
+    SONDE_ENTRY void add_once(const std::vector<EarlierResult>& results, bool whole_list);
 
     // Records and saves the events, and then shows the callback those that are tells.
     SONDE_ENTRY void enter(const std::vector<Trial>& events);
@@ -266,7 +265,7 @@ Optimizer::Optimizer(const Space& space, const Directions& directions, const Opt
     for (const EarlierResult& result : options.earlier_results)
         told({.point = result.settings.in(task_.space)}, result.outcome);
     if (options.journal) resume(options.journal(task_));
-    add_once(options.earlier_results, false);
+    add_once(options.earlier_results, true);
 }
 
 StopReason Optimizer::stop_reason() const {
@@ -312,7 +311,7 @@ Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point) {
     return pruner_->hopeless(history_, history_[id]) ? Verdict::stop : Verdict::proceed;
 }
 
-void Optimizer::add_once(const std::vector<EarlierResult>& results, bool repeats) {
+void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_list) {
     std::vector<Trial> events, rebounded;
     std::vector<Limit> pattern = history_.limits();
     for (const EarlierResult& result : results) {
@@ -327,8 +326,11 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool repeats
             rebounded.push_back(detail::mended(told(history_[*id], result.outcome), Trial::Mend::correction));
         }
     }
-    for (const Trial& trial : events)
-        if (!repeats) earlier_.refuse_conflict(trial, history_);
+    for (const Trial& trial : events) {
+        // Under declared noise, a second reading at a point is to be expected.
+        if (whole_list || !task_.noise.declared()) earlier_.refuse_conflict(trial, history_);
+        if (whole_list) earlier_.refuse_moved(trial, history_);
+    }
     events.insert(events.begin(), rebounded.begin(), rebounded.end());
     enter(events);
 }
