@@ -105,6 +105,31 @@ TEST_CASE("A stray quote swallows no row and no cell") {
     refused(head + ",,50,2,water,1,80\n,,55,3,\"\"\"\",1,70", {"row 3", "\"solvent\"", "is a ditto mark"});
 }
 
+TEST_CASE("Two stray quotes swallow no row that ends early, and a note among the columns still reads") {
+    using namespace sonde;
+    const Columns columns{.values = {"yield"}, .metrics = {"pH", "mass"}};
+    const std::string head = "heat,notes,time,solvent,stirred,yield,pH,mass\n";
+    for (const char* rows : {
+             "50,\",2,water,1,80\n55,\",3,water,1,70",
+             "50,\"dull,2,water,1,80\n55,,3,water,1,failed\n60,pipe 2\",4,water,0,60",
+             "50,\"\n55,\",3,water,1,70",
+         }) {
+        CAPTURE(rows);
+        check_refused([&] { return trials_of_csv(head + rows, columns); }, {"row 2", "Remove a quote"});
+    }
+    for (const char* note :
+         {"dull, wet\nlate, thin", "left for\n10\nminutes", "\n3, or 4 times\n\"\"thin\"\", 2 mm\n"}) {
+        CAPTURE(note);
+        const std::vector<Trial> trials =
+            trials_of_csv(head + "50,\"" + note + "\",2,water,1,80\n55,,3,water,1,70", columns);
+        CHECK((trials.size() == 2 && trials[0].value == 80));
+    }
+
+    Optimizer optimizer = lab_run();
+    const ScratchFile sheet("trial,value,notes,heat,time,solvent,stirred\n0,80,\"\n1,70\n2,60,\"\n");
+    check_refused([&] { return read_sheet(optimizer, sheet.path); }, {"row 2", "Remove a quote"});
+}
+
 TEST_CASE("A sheet with notes in it is kept when the next takes its place") {
     using namespace sonde;
     Optimizer optimizer = lab_run();

@@ -18,7 +18,7 @@ public:
         if (rest_.empty()) return std::nullopt;
         ++number_;
         quotes_ = {};
-        const std::string_view start = rest_;
+        const std::string_view start = row_ = rest_;
         Cells cells{cell()};
         while (skip(separator())) cells.push_back(cell());
         row_ = start.substr(0, start.size() - rest_.size());
@@ -37,6 +37,31 @@ public:
             return "a cell in quotes runs on into a line that looks like a row of its own";
         if (quotes_.lone && size_ < width) return "a lone quote seems to join several cells into one";
         return {};
+    }
+
+    // A line of the last row, as it would read if the quotes around its line breaks were stray ones.
+    struct Line {
+        Cells cells;
+        std::vector<bool> quoted;  // whether each lies between those quotes
+    };
+
+    // Empty unless a cell spans lines.
+    [[nodiscard]] std::vector<Line> lines() const {
+        std::vector<Line> all;
+        if (quotes_.spanning.empty()) return all;
+        std::string text(row_);
+        for (const std::size_t position : quotes_.spanning)
+            if (position < text.size()) text[position] = '\0';  // which no table holds
+        RowReader reader(text, separator());
+        for (bool inside = false; std::optional<Cells> cells = reader.next();) {
+            Line& line = all.emplace_back(Line{std::move(*cells), {}});
+            for (const std::string& one : line.cells) {
+                const bool is_quote = one.find('\0') != npos;
+                line.quoted.push_back(inside && !is_quote);
+                inside = inside != is_quote;
+            }
+        }
+        return all;
     }
 
 private:
@@ -87,8 +112,11 @@ private:
     }
 
     void note(std::string_view quoted) {
-        if (quoted.find_first_of("\r\n") != npos)
+        if (quoted.find_first_of("\r\n") != npos) {
             quotes_.most_separators = (std::max)(quotes_.most_separators, separators_in(quoted));
+            const auto start = static_cast<std::size_t>(quoted.data() - row_.data());
+            quotes_.spanning.insert(quotes_.spanning.end(), {start - 1, start + quoted.size()});
+        }
         const std::size_t first = quoted.find_first_not_of(' '), last = quoted.find_last_not_of(' ');
         if (first != npos && (quoted[first] == separator() || quoted[last] == separator())) quotes_.lone = true;
     }
@@ -104,8 +132,9 @@ private:
 
     struct Quotes {
         bool unclosed = false;
-        bool lone = false;                // one has a separator on its inner side, as a ditto mark would
-        std::size_t most_separators = 0;  // in a cell that spans lines
+        bool lone = false;                    // one has a separator on its inner side, as a ditto mark would
+        std::size_t most_separators = 0;      // in a cell that spans lines
+        std::vector<std::size_t> spanning{};  // where in the row such cells open and close
     };
 
     std::string_view rest_;

@@ -101,13 +101,36 @@ public:
                      joined(cause)});
     }
 
+    // Two stray quotes make one cell of the rows between them, however short those are. Prose seldom has the right
+    // kind of text under two columns. `fits(column, text)` says whether it is; it is empty for a column that is not
+    // read.
+    template <class Fits>
+    void require_no_swallowed_row(const Fits& fits) const {
+        for (const auto& [number, line] : lines_) {
+            std::int64_t right = 0, wrong = 0;
+            bool swallowed = false;
+            for (std::size_t k = 0; k < line.cells.size(); ++k) {
+                const std::optional<bool> fit = line.cells[k].empty() ? std::nullopt : fits(k, line.cells[k]);
+                if (fit) ++(*fit ? right : wrong);
+                swallowed = swallowed || (fit.value_or(false) && line.quoted[k]);
+            }
+            if (swallowed && right >= 2 && right > wrong)
+                refuse_quotes(number, "a cell in quotes spans lines, and takes in what look like the cells of a trial");
+        }
+    }
+
+    [[nodiscard]] bool is_number(const std::string& text) { return numbers_(text) || numbers_.ambiguous(text); }
+
 private:
-    void check_quotes(const RowReader& reader) const {
+    [[noreturn]] void refuse_quotes(std::int64_t row, std::string_view doubt) const {
+        refuse_row({.number = row}, {doubt, ". Remove a quote that is a ditto mark or was left open. ",
+                                     "If the cell is as it was meant, take the line breaks and separators out of it"});
+    }
+
+    void check_quotes(const RowReader& reader) {
         const std::string_view doubt = reader.doubt(headings_.size(), known_headings_);
-        if (doubt.empty()) return;
-        refuse_row({.number = reader.number()},
-                   {doubt, ". Remove a quote that is a ditto mark or was left open. ",
-                    "If the cell is as it was meant, take the line breaks and separators out of it"});
+        if (!doubt.empty()) refuse_quotes(reader.number(), doubt);
+        for (RowReader::Line& line : reader.lines()) lines_.emplace_back(reader.number(), std::move(line));
     }
 
     RowReader after_headings(std::string_view text, const std::vector<std::string>& expected) {
@@ -144,6 +167,7 @@ private:
     std::size_t known_headings_ = 0;  // how many of them were expected
     std::multimap<std::string, std::size_t> by_name_;
     std::vector<Row> rows_;
+    std::vector<std::pair<std::int64_t, RowReader::Line>> lines_;  // of the rows that span several, with their numbers
 };
 
 }  // namespace sonde::detail

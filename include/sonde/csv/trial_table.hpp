@@ -31,6 +31,7 @@ public:
         for (std::size_t k = 0; k < outcomes.size(); ++k)
             expect_numbers(outcome_[outcomes[k]] = claimed(k < unnamed ? outcomes[k] : heading(outcomes[k])));
         status_ = unclaimed("status");
+        require_no_swallowed_row([this](std::size_t column, const std::string& text) { return fits(column, text); });
     }
 
     [[nodiscard]] Column unclaimed(const std::string& name) const {
@@ -130,6 +131,20 @@ private:
         if (columns.values.empty()) names.insert(names.end(), {"value", "value_0"});
         for (std::int64_t i = 0; i < space.size(); ++i) names.push_back(space.name(i));
         return names;
+    }
+
+    // Whether a trial could have this text in the column; empty if that is not read.
+    std::optional<bool> fits(std::size_t column, const std::string& text) {
+        const std::string word = folded(unguarded(text));
+        if (column == status_ && word == "failed") return true;
+        if (!claims_.contains(column))
+            return column == unclaimed("trial") ? std::optional(is_number(text)) : std::nullopt;
+        const auto parameter = std::find(parameters_.begin(), parameters_.end(), column);
+        if (parameter == parameters_.end()) return is_number(text) || word == "failed" || word == "nan";
+        const Parameter& one = space_[parameter - parameters_.begin()];
+        const auto alike = [&](const std::string& label) { return folded(label) == word; };
+        return is_number(text) || std::any_of(one.labels().begin(), one.labels().end(), alike) ||
+               (one.kind() == Parameter::Kind::boolean && (word == "yes" || word == "no"));
     }
 
     [[nodiscard]] std::vector<std::string> present(const std::string& stem) const {
