@@ -47,6 +47,7 @@ inline std::string limits(const Result& result, const Trial& chosen) {
 inline std::string limits_of_choices(const Study& study) {
     const Trial best = study.result.best();
     std::string all = limits(study.result, best);
+    if (Conditions(study.result.trials).vary()) return all;
     for (const Trial& trial : study.result.trials)
         if (trial.id == study.model.leader().trial && trial.id != best.id) all += limits(study.result, trial);
     return all;

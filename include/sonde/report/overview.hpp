@@ -55,36 +55,54 @@ inline std::string bound_flag(const Point& point, std::int64_t i) {
     return "";
 }
 
+// Empty if the model expects no point to be feasible there.
+inline std::optional<Recommendation> advice_under(const Conditions& conditions, const Model& model) try {
+    return model.best_given(conditions.settings());
+} catch (const std::runtime_error&) {
+    return std::nullopt;
+}
+
+inline std::string conditions_note(const Conditions& conditions, bool advised) {
+    return "The trials had different conditions, so the best observed may just have had the easiest. " +
+           std::string(advised ? "The recommended point is the model's best" : "The model expects no feasible point") +
+           " under the latest: " + escaped(conditions.text()) + ". For others, call recommended(conditions).";
+}
+
 // For one objective, and a run with a feasible trial.
 inline std::string choice(const Study& study) {
     const Trial best = study.result.best();
-    const Recommendation& leader = study.model.leader();
-    const bool noisy = study.model.noisy();
+    const Conditions conditions(study.result.trials);
+    const std::optional<Recommendation> advice =
+        conditions.vary() ? advice_under(conditions, study.model) : std::nullopt;
+    const Recommendation& leader = advice ? *advice : study.model.leader();
+    const bool both = conditions.vary() ? advice.has_value() : study.model.noisy();
     const auto row = [&](const std::string& tag, const std::string& name, const std::string& observed,
                          const std::string& recommended) {
-        return element("tr", element("th", name) + element(tag, observed) + (noisy ? element(tag, recommended) : ""));
+        return element("tr", element("th", name) + element(tag, observed) + (both ? element(tag, recommended) : ""));
     };
-    std::string rows = noisy ? row("th", "", "best observed", "recommended") : "";
-    rows += row("td", "trial", std::to_string(best.id), std::to_string(leader.trial));
+    std::string rows = both ? row("th", "", "best observed", "recommended") : "";
+    rows += row("td", "trial", std::to_string(best.id), advice ? "none" : std::to_string(leader.trial));
     rows += row("td", "value", number(best.value, 10), number(leader.value) + " &#177; " + number(leader.deviation, 2));
     const Space& space = study.result.task.space;
     const std::vector<std::int64_t> listed = listed_parameters(space, study.importances, shown_limit);
     bool on_bound = false;
     for (const std::int64_t i : listed) {
+        const auto flag = [&](const Point& point) { return conditions.has(i) ? " (given)" : bound_flag(point, i); };
         const auto setting = [&](const Point& point) {
             if (!point.active(i)) return std::string("not used");
-            return (space[i].count() == 0 ? number(point[i], 9) : escaped(point.label(i))) + bound_flag(point, i);
+            return (space[i].count() == 0 ? number(point[i], 9) : escaped(point.label(i))) + flag(point);
         };
-        on_bound = on_bound || !bound_flag(leader.point, i).empty();
+        on_bound = on_bound || (!conditions.has(i) && !bound_flag(leader.point, i).empty());
         rows += row("td", escaped(space.name(i)), setting(best.point), setting(leader.point));
     }
-    std::string note = noisy ? "The values have noise of about " + number(study.model.noise_deviation(), 2) +
-                                   ", so the best one was partly luck. Use the recommended point: its value is the "
-                                   "model's estimate, with one standard deviation."
-                             : "The model sees no noise, so the best trial is also the recommended one.";
+    std::string note = conditions.vary() ? conditions_note(conditions, both)
+                       : both ? "The values have noise of about " + number(study.model.noise_deviation(), 2) +
+                                    ", so the best one was partly luck. Use the recommended point: its value is the "
+                                    "model's estimate, with one standard deviation."
+                              : "The model sees no noise, so the best trial is also the recommended one.";
     if (on_bound) note += " Where a parameter is on a bound, a wider range may hold better points.";
     if (std::ssize(listed) < space.size()) note += " Only " + std::to_string(listed.size()) + " parameters are shown.";
-    return section(noisy ? "The best and the recommended point" : "The best point", note,
+    return section(both ? "The best and the recommended point" : "The best point", note,
                    element("table class=\"point\"", rows), "scroll");
 }
 

@@ -290,6 +290,7 @@ std::optional<Trial> Optimizer::ask(const std::vector<Setting>& conditions) {
         return std::nullopt;
     }
     Trial trial{.id = history_.size(), .point = std::move(proposal->point), .note = std::move(proposal->note)};
+    for (const auto& [i, value] : given.values()) trial.given.push_back(task_.space.name(i));
     write({&trial, 1});  // first, so that a trial that was never handed out is not left pending
     apply(trial);
     return trial;

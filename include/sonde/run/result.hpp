@@ -3,6 +3,7 @@
 
 #include <sonde/model/least_squares.hpp>
 #include <sonde/model/model.hpp>
+#include <sonde/trial/conditions.hpp>
 #include <sonde/trial/pareto.hpp>
 #include <sonde/trial/readings.hpp>
 #include <sonde/trial/task.hpp>
@@ -64,7 +65,7 @@ struct Result {
     StopReason stop_reason = StopReason::none;
     std::string stop_message{};  // that of the Stop, if one was requested
 
-    // The feasible trial with the best observed value; of equals, the first.
+    // The feasible trial with the best observed value, whatever its conditions; of equals, the first.
     Trial best() const {
         require_one_objective("best()");
         const double factor = sign(task.directions.front());
@@ -79,6 +80,10 @@ struct Result {
     // What to use when values are noisy: the feasible trial that the model thinks best. Without noise, it is best().
     Recommendation recommended() const {
         const Trial observed = best();
+        if (const detail::Conditions conditions(trials); conditions.vary()) {
+            detail::refuse({"recommended() needs conditions, since the trials had different ones: call ",
+                            conditions.call(), " for the latest"});
+        }
         if (task.noise.kind == Noise::Kind::absent)
             return {observed.id, observed.point, observed.value, 0, observed.values, {0}};
         return model().leader();

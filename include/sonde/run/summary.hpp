@@ -9,6 +9,7 @@ namespace detail {
 class Summary {
 public:
     explicit Summary(const Result& result) {
+        const Conditions conditions(result.trials);
         if (!result.feasible()) {
             const auto real = [](const Trial& trial) { return trial.done() && trial.point.full_fidelity(); };
             add("best value",
@@ -17,15 +18,21 @@ public:
                  result.task.space.fidelities().empty() ? "" : " at full fidelity"});
             if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
         } else if (result.task.directions.size() == 1) {
-            add_best(result.best(), result.task.directions.front());
-            add_rival(result.best(), result.trials);
-            add_moved_limits(result.best(), result.trials);
+            const Trial best = conditions.vary() ? best_under(conditions, result) : result.best();
+            if (conditions.vary()) add("conditions", {conditions.text(), " (the latest; other trials had others)"});
+            add_best(conditions.vary() ? "best of those" : "best value", best, result.task.directions.front());
+            add_rival(best, result.trials);
+            add_moved_limits(best, result.trials);
         } else {
             add_front(result.pareto_front(), result.task.directions);
         }
         add_counts(result);
         add("stopped", {describe(result.stop_reason), result.stop_message.empty() ? "" : ": ", result.stop_message});
-        if (result.feasible() && known_to_be_noisy(result)) {
+        if (conditions.vary()) {
+            add("hint",
+                {"trials under different conditions don't compare: use ",
+                 result.task.directions.size() == 1 ? conditions.call() : "model(objective).best_given(conditions)"});
+        } else if (result.feasible() && known_to_be_noisy(result)) {
             add("hint", {"the values are noisy, so the best were partly luck: use ",
                          result.task.directions.size() == 1 ? "recommended()" : "recommended_front()"});
         }
@@ -61,8 +68,13 @@ private:
         values_.push_back(lines.substr(0, lines.find_first_of("\r\n")));
     }
 
-    void add_best(const Trial& best, Direction direction) {
-        add("best value", {rounded_text(best.value, digits), " (", aim(direction), ", trial ", best.id, ")"});
+    static Trial best_under(const Conditions& conditions, Result result) {
+        std::erase_if(result.trials, [&](const Trial& trial) { return !conditions.shared_by(trial); });
+        return result.best();
+    }
+
+    void add_best(std::string_view name, const Trial& best, Direction direction) {
+        add(name, {rounded_text(best.value, digits), " (", aim(direction), ", trial ", best.id, ")"});
         add_point(best.point);
         const std::vector<double> unnamed = unnamed_constraints(best);
         const auto excess = [&](std::int64_t k) { return rounded_text(unnamed[static_cast<std::size_t>(k)], 4); };

@@ -97,11 +97,13 @@ public:
 
         if (is_new || event.mend == Trial::Mend::amendment) ids_.emplace(event.point.fingerprint(), id);
         if (is_new && event.note && event.note->probe) probes_.push_back(id);
-        if (is_new) trials_.push_back({.id = id, .status = Trial::Status::abandoned, .note = event.note});
+        if (is_new)
+            trials_.push_back({.id = id, .status = Trial::Status::abandoned, .note = event.note, .given = event.given});
         Trial& trial = trials_[static_cast<std::size_t>(id)];
         if (event.curve.empty()) event.curve = trial.curve;
         tally(trial, event);
         event.note = trial.note;
+        event.given = trial.given;
         if (mends) superseded_[id].push_back(std::move(trial));
         trial = std::move(event);
         if (mends) forget_inferences(trial);

@@ -35,9 +35,10 @@ struct Trial {
     bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
     Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
     Residuals residuals{};
-    bool former_space = false;        // it was handed out before the space last changed
-    std::optional<double> cost{};     // as its outcome stated it
-    std::vector<CurvePoint> curve{};  // what it reported, in order
+    bool former_space = false;         // it was handed out before the space last changed
+    std::optional<double> cost{};      // as its outcome stated it
+    std::vector<CurvePoint> curve{};   // what it reported, in order
+    std::vector<std::string> given{};  // the parameters whose values its ask gave as conditions
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
