@@ -224,6 +224,25 @@ TEST_CASE("A SIGCHLD handler that reaps children holds up neither a report nor t
     }
 }
 
+TEST_CASE("A SIGCHLD handler that blocks in wait() holds up no other worker's report") {
+    const auto reporting = [](const sonde::Point& x, const sonde::Reporter& report) {
+        for (int step = 1; step <= 5; ++step) report(step, 1);
+        sigset_t mask;
+        pthread_sigmask(SIG_SETMASK, nullptr, &mask);
+        return sigismember(&mask, SIGCHLD) == 1 ? std::nan("") : x[0];
+    };
+    CHECK(in_own_process([&] {
+              std::signal(SIGCHLD, [](int) { wait(nullptr); });
+              sonde::Options options = random_options(200);
+              options.workers = 8;
+              options.callback = [](const sonde::Trial&) { poll(nullptr, 0, 1); };
+              const sonde::Result result =
+                  optimize(sonde::isolated(reporting), unit_square(), sonde::minimize, options);
+              return std::to_string(result.trials.size()) + ", " +
+                     std::to_string(result.count(sonde::Trial::Status::failed));
+          }) == "200, 0");
+}
+
 TEST_CASE("A long wait for a verdict is not charged to the time limit, but endless reports are") {
     const auto stopping_the_run = [](const sonde::Point&, const sonde::Reporter& report) -> double {
         const pid_t run = getppid();

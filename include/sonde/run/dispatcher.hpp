@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <sonde/platform/child_signal.hpp>
 #include <sonde/run/objective.hpp>
 #include <sonde/run/optimizer.hpp>
 #include <sonde/run/progress.hpp>
@@ -12,7 +13,9 @@ namespace sonde::detail {
 class Dispatcher {
 public:
     Dispatcher(const Space& space, const Directions& directions, Options options)
-        : progress_(directions, with_an_end(options)), optimizer_(space, directions, with_progress(options)) {
+        : parallel_(options.workers > 1),
+          progress_(directions, with_an_end(options)),
+          optimizer_(space, directions, with_progress(options)) {
         optimizer_.bounds_.expect_one_objective();
         const Result before = optimizer_.result();
         for (const Trial& trial : before.trials) progress_.inherit(trial);
@@ -46,8 +49,8 @@ public:
 
     // A trial that ends the run stays pending, so that a resumed run evaluates it again.
     void finish(const Trial& trial, const Evaluation& evaluation) {
-        const bool cut_short = heeded_stop(trial);
         guarded([&] {
+            const bool cut_short = heeded_stop(trial);
             switch (evaluation.kind) {
                 case Evaluation::Kind::returned:
                     if (cut_short) return optimizer_.end_early(trial, evaluation.outcome.cost);
@@ -72,13 +75,19 @@ public:
 
     template <class Action>
     void guarded(const Action& action) {
+        const ChildSignalHold hold(parallel_);  // another worker's child may need the optimizer for a verdict
         try {
             action();
         } catch (...) {
-            optimizer_.stop("an error ended the run");
-            const std::lock_guard lock(mutex_);
-            if (!error_) error_ = std::current_exception();
+            hold_error();
         }
+    }
+
+    // The one that is being handled.
+    void hold_error() {
+        optimizer_.stop("an error ended the run");
+        const std::lock_guard lock(mutex_);
+        if (!error_) error_ = std::current_exception();
     }
 
     // After the last evaluation.
@@ -134,6 +143,7 @@ private:
         return trial;
     }
 
+    bool parallel_;
     ProgressLine progress_;
     std::int64_t judgements_ = 0;  // the optimizer's, when the progress line last looked
     Optimizer optimizer_;

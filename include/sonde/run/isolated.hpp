@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstring>
 #include <sonde/platform/child.hpp>
+#include <sonde/platform/child_signal.hpp>
 #include <sonde/platform/stopwatch.hpp>
 #include <sonde/run/message.hpp>
 #include <system_error>
@@ -32,6 +33,10 @@ public:
     ~ProcessGroup() {
         if (guard_ > 0) {
             kill(-guard_, SIGKILL);
+            // The guard is reaped last, so that a handler that was held back finds a child to reap.
+            siginfo_t ended{};
+            while (waitid(P_PID, static_cast<id_t>(guard_), &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) continue;
+            hold_.release();
             while (waitpid(guard_, nullptr, 0) < 0 && errno == EINTR) continue;
         }
         if (shared_ != nullptr) munmap(shared_, sizeof(Shared));
@@ -128,6 +133,7 @@ private:
         if (setpgid(0, guard_) != 0 || getppid() != parent_) _exit(1);
         shared_->evaluator = getpid();
         reset_inherited_signals();
+        hold_.release();
         discard_inherited_output();
         skip_inherited_exit_handlers();
         Evaluation evaluation =
@@ -148,6 +154,7 @@ private:
         return "was killed by signal " + std::to_string(WTERMSIG(*status)) + " (" + strsignal(WTERMSIG(*status)) + ")";
     }
 
+    ChildSignalHold hold_;
     double time_limit_;
     Shared* shared_ = nullptr;
     pid_t parent_ = getpid();

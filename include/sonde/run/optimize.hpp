@@ -15,9 +15,11 @@ Result optimize_on_threads(const Objective& objective, const Space& space, const
                            const Options& options) {
     Dispatcher dispatcher(space, directions, options);
     std::vector<std::thread> others;
-    dispatcher.guarded([&] {
+    try {
         while (std::ssize(others) < options.workers - 1) others.emplace_back([&] { dispatcher.work(objective); });
-    });
+    } catch (...) {
+        dispatcher.hold_error();
+    }
     dispatcher.work(objective);
     for (std::thread& thread : others) thread.join();
     return dispatcher.close();
