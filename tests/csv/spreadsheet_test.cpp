@@ -250,3 +250,17 @@ TEST_CASE("A new cell in an old copy of a sheet doesn't bring back what was mend
     check_refused([&] { return read(",50,2,water,no,6,"); }, {"row 2", "type 4", "Noise::present()"});
     CHECK(read("4,50,2,water,no,6,").corrected == Ids{4});
 }
+
+TEST_CASE("A row with no number whose settings are edited is no second trial") {
+    using namespace sonde;
+    Optimizer optimizer = lab_run();
+    const auto read = [&](const std::string& rows) {
+        return read_sheet(optimizer, ScratchFile("trial,heat,time,solvent,stirred,value\n" + rows).path);
+    };
+    read(",35,2,water,no,5");
+    check_refused([&] { return read(",53,2,water,no,5"); }, {"row 2", "type 4"});
+    CHECK(read("4,53,2,water,no,5").amended == Ids{4});
+    CHECK(read("4\n,60,2,water,no,5").added == Ids{5});
+    optimizer.ask();
+    CHECK(read(",65,2,water,no,5").added == Ids{7});
+}

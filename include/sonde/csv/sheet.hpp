@@ -227,6 +227,17 @@ private:
         }
     }
 
+    // The rows of earlier sheets are gone from this one, so only what was added since the last ask can have been
+    // edited.
+    void require_not_moved(const Table::Row& row, const Trial& result, EarlierResults& known) const {
+        std::int64_t first = history_.size();
+        while (first > 0 && history_[first - 1].added) --first;
+        const std::optional<std::int64_t> id = first > 0 ? known.moved(result, history_, first) : std::nullopt;
+        if (!id) return;
+        table_.refuse_row(row, {"trial ", *id, " has this result, at other settings. To amend it, type ", *id,
+                                " under \"trial\". If this is another trial, add a row with only that number"});
+    }
+
     // These have no number, so they are known again by their settings and outcomes.
     void read_extra(const std::vector<const Table::Row*>& rows) {
         EarlierResults known(history_);
@@ -242,8 +253,11 @@ private:
             const Trial trial = concluded(*row, at_point({.added = true}, point), *outcome);
             if (!known.claim(trial, history_)) news.emplace_back(row, trial);
         }
-        for (auto& [row, trial] : news) {
+        for (const auto& [row, trial] : news)
             if (!task_.noise.declared()) require_no_conflict(*row, trial, known);
+        for (const auto& [id, number] : rows_) known.set_aside(id);
+        for (const auto& [row, trial] : news) require_not_moved(*row, trial, known);
+        for (auto& [row, trial] : news) {
             trial.id = history_.size();
             record(*row, trial, changes_.added);
         }

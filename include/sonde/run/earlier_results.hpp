@@ -30,7 +30,7 @@ public:
             const std::span<const Trial> states = history.superseded(candidate);
             return same(history[candidate]) || std::any_of(states.begin(), states.end(), same);
         });
-        if (id) unclaimed_[static_cast<std::size_t>(*id)] = false;
+        if (id) set_aside(*id);
         return id;
     }
 
@@ -47,11 +47,18 @@ public:
                 ", outcome) once. If it is a second reading, give the first too"});
     }
 
-    // So is one with the very outcome of such a trial. Only a whole list shows what the program no longer gives.
+    // A trial from `first` on that has not answered for a result, and has this one's very outcome.
+    std::optional<std::int64_t> moved(const Trial& result, const History& history, std::int64_t first = 0) {
+        return first_unclaimed(by_value_, value_key(result), [&](std::int64_t candidate) {
+            return candidate >= first && same_readings(history[candidate], result);
+        });
+    }
+
+    void set_aside(std::int64_t id) { unclaimed_[static_cast<std::size_t>(id)] = false; }
+
+    // That too is likely a typo. Only a whole list shows what the program no longer gives.
     void refuse_moved(const Trial& result, const History& history) {
-        const std::optional<std::int64_t> id =
-            first_unclaimed(by_value_, value_key(result),
-                            [&](std::int64_t candidate) { return same_readings(history[candidate], result); });
+        const std::optional<std::int64_t> id = moved(result, history);
         if (!id) return;
         refuse({"the earlier result ", readings(result), " is at ", text(result.point), ", but the run holds it at ",
                 text(history[*id].point), ", in trial ", *id,
