@@ -110,9 +110,9 @@ TEST_CASE("Two stray quotes swallow no row that ends early, and a note among the
     const Columns columns{.values = {"yield"}, .metrics = {"pH", "mass"}};
     const std::string head = "heat,notes,time,solvent,stirred,yield,pH,mass\n";
     for (const char* rows : {
-             "50,\",2,water,1,80\n55,\",3,water,1,70",
+             "50,\" again,2,water,1,80\n55,2\",3,water,1,70",
              "50,\"dull,2,water,1,80\n55,,3,water,1,failed\n60,pipe 2\",4,water,0,60",
-             "50,\"\n55,\",3,water,1,70",
+             "50,\"\n55,2\",3,water,1,70",
          }) {
         CAPTURE(rows);
         check_refused([&] { return trials_of_csv(head + rows, columns); }, {"row 2", "Remove a quote"});
@@ -126,7 +126,7 @@ TEST_CASE("Two stray quotes swallow no row that ends early, and a note among the
     }
 
     Optimizer optimizer = lab_run();
-    const ScratchFile sheet("trial,value,notes,heat,time,solvent,stirred\n0,80,\"\n1,70\n2,60,\"\n");
+    const ScratchFile sheet("trial,value,notes,heat,time,solvent,stirred\n0,80,\"\n1,70\n2,60,pipe 2\"\n");
     check_refused([&] { return read_sheet(optimizer, sheet.path); }, {"row 2", "Remove a quote"});
 }
 
