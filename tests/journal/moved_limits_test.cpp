@@ -76,6 +76,7 @@ TEST_CASE("A target is reached only by the latest bounds, which a correction or 
     optimizer.correct(2, gain_outcome(Point(unit_square(), {0.9, 0.5}), 60));
     optimizer.amend(0, {{"x1", 0.4}});
     CHECK((optimizer.stop_reason() == StopReason::none && optimizer.result().best().id == 1));
+    CHECK_THAT((std::ostringstream() << optimizer.result()).str(), ContainsSubstring("judged anew      2, "));
     optimizer.retract(2);
     CHECK((optimizer.stop_reason() == StopReason::target && optimizer.result().best().id == 0));
 }
@@ -94,6 +95,13 @@ TEST_CASE("Bounds that are computed for each trial stay its own") {
         }
         CHECK(judged_by(load_journal(file.path), least));
     }
+    Optimizer seldom(unit_square(), minimize);
+    for (const double x1 : {0.1, 0.2, 0.7, 0.3}) {
+        const Point x(unit_square(), {0.3, x1});
+        seldom.add(x, gain_outcome(x, stepped(x)));
+    }
+    CHECK(judged_by(seldom.result(), stepped));
+
     // One step looks like a change of mind, but one call of optimize() has one objective.
     const auto objective = [&](const Point& x) { return gain_outcome(x, stepped(x)); };
     const Options options{.budget = 4, .starting_points = {{0.3, 0.1}, {0.3, 0.2}, {0.6, 0.7}, {0.6, 0.8}}};

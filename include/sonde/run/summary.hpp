@@ -172,6 +172,9 @@ private:
         if (added > 0) add("earlier results", {added});
         if (pending > 0) add("pending", {pending});
         if (infeasible > 0) add("infeasible", {infeasible});
+        if (const auto rejudged =
+                std::count_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::rejudged)))
+            add("judged anew", {rejudged, ", by the latest bounds of a limit that has moved"});
         if (outside > 0) add("outside the space", {outside});
         if (const std::int64_t retracted = result.count(Trial::Status::retracted)) add("retracted", {retracted});
         add("failures", {failed, failure ? joined({", the first with: ", failure->error}) : ""});

@@ -43,9 +43,11 @@ public:
     // Gives a trial the bounds that now hold for it. Returns whether it had others.
     bool judge(Trial& trial) const {
         bool changed = false;
+        trial.rejudged = false;
         for (Limit& limit : trial.limits) {
             const Statements& statements = by_name_.at(limit.name);
             const Range range = statements.common().value_or(statements.of(trial.id));
+            trial.rejudged = trial.rejudged || range != statements.of(trial.id);
             changed = changed || range != Range(limit.low, limit.high);
             std::tie(limit.low, limit.high) = range;
         }
@@ -83,18 +85,19 @@ private:
         }
 
     private:
-        // Bounds that a person sets last a while. Computed ones often last for one trial, which a person may try once.
+        // Bounds that a person sets last a while. Computed ones often last for one trial, which a person may try once,
+        // but hardly to go straight back.
         void review() {
-            constexpr int sign_of_computing = 2;
             int fleeting = 0;
             std::int64_t lasted = 0;
-            const Range* last = nullptr;
-            for (auto entry = by_turn_.begin(); entry != by_turn_.end() && fleeting < sign_of_computing; ++entry) {
-                if (last != nullptr && *last != entry->second && std::exchange(lasted, 0) == 1) ++fleeting;
-                last = &entry->second;
-                ++lasted;
+            std::optional<Range> last, former;
+            restless_ = false;
+            for (auto entry = by_turn_.begin(); entry != by_turn_.end() && !restless_; ++entry, ++lasted) {
+                const Range& range = entry->second;
+                if (last == range) continue;
+                restless_ = std::exchange(lasted, 0) == 1 && (++fleeting == 2 || former == range);
+                former = std::exchange(last, range);
             }
-            restless_ = fleeting == sign_of_computing;
             varied_ = true;
         }
 

@@ -39,6 +39,7 @@ struct Trial {
     std::optional<double> cost{};      // as its outcome stated it
     std::vector<CurvePoint> curve{};   // what it reported, in order
     std::vector<std::string> given{};  // the parameters whose values its ask gave as conditions
+    bool rejudged = false;             // a limit has moved since its outcome, and has the new bounds here
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
