@@ -1,4 +1,4 @@
-"""The peers on the real problems. Each imports its own package, and runs with its defaults."""
+"""The peers on the real problems. Each imports its own package, and is set up as its docs advise."""
 
 import tempfile
 from collections.abc import Callable
@@ -44,7 +44,7 @@ def optuna_study(run: "Run", sampler: Any, conditional: bool) -> None:
 def optuna_gp(run: "Run") -> None:
     from optuna.samplers import GPSampler
 
-    optuna_study(run, GPSampler(seed=run.seed), conditional=False)
+    optuna_study(run, GPSampler(seed=run.seed, deterministic_objective=not run.problem.noisy), conditional=False)
 
 
 def optuna_tpe(run: "Run") -> None:
@@ -66,6 +66,8 @@ def smac_search(run: "Run") -> None:
 
     space = ConfigSpace.ConfigurationSpace(seed=run.seed)
     space.add([hyperparameter(p) for p in run.parameters])
+    parent = space[run.parameters[0].name]
+    space.add([ConfigSpace.InCondition(space[p.name], parent, list(p.only_if)) for p in run.parameters if p.only_if])
     with tempfile.TemporaryDirectory() as folder:
         scenario = smac.Scenario(
             space, deterministic=True, n_trials=run.budget, seed=run.seed, output_directory=Path(folder)
@@ -73,11 +75,8 @@ def smac_search(run: "Run") -> None:
         facade = smac.HyperparameterOptimizationFacade(scenario, lambda config, seed: 0.0, logging_level=False)
         while run.going():
             trial = facade.ask()
-            facade.tell(
-                trial,
-                smac.runhistory.TrialValue(run.or_worst([trial.config[p.name] for p in run.parameters])),
-                save=False,
-            )
+            value = run.or_worst([trial.config.get(p.name, p.low) for p in run.parameters])
+            facade.tell(trial, smac.runhistory.TrialValue(value), save=False)
 
 
 def hebo_search(run: "Run") -> None:
