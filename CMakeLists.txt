@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.22...3.25)
-project(sonde VERSION 0.2.0 DESCRIPTION "Bayesian optimization in C++20" LANGUAGES CXX)
+cmake_minimum_required(VERSION 4.4)
+project(sonde VERSION 0.2.0 DESCRIPTION "Bayesian optimization in C++" LANGUAGES CXX)
+
+# The cross compilers that are packaged for Windows and ARM are older, and CI needs them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "Sonde needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
 
 option(SONDE_TESTS "Build the tests" OFF)
 option(SONDE_EXAMPLES "Build the examples" OFF)
@@ -16,7 +21,7 @@ endif()
 if(NOT TARGET Eigen3::Eigen)
     message(STATUS "Sonde: Eigen is not installed, fetching it")
     # SOURCE_SUBDIR names no real folder, which keeps Eigen's own targets out of the build.
-    FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen.git GIT_TAG 3.4.0 GIT_SHALLOW ON
+    FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen.git GIT_TAG 5.0.1 GIT_SHALLOW ON
                          SOURCE_SUBDIR none)
     FetchContent_MakeAvailable(eigen)
     add_library(Eigen3::Eigen INTERFACE IMPORTED)
@@ -32,7 +37,7 @@ endif()
 
 add_library(sonde INTERFACE)
 add_library(sonde::sonde ALIAS sonde)
-target_compile_features(sonde INTERFACE cxx_std_20)
+target_compile_features(sonde INTERFACE cxx_std_23)
 target_include_directories(sonde INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(sonde INTERFACE Eigen3::Eigen Threads::Threads)
@@ -46,7 +51,7 @@ if(NOT TARGET sonde_compiled)
     # Not an alias: a library that links an imported target can be exported, and its users then build their own.
     add_library(sonde::compiled INTERFACE IMPORTED GLOBAL)
     target_link_libraries(sonde::compiled INTERFACE sonde_compiled)
-    set_target_properties(sonde_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(sonde_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF)
     target_compile_options(sonde_compiled PRIVATE "$<$<CXX_COMPILER_ID:MSVC>:/bigobj;/utf-8>")
     target_compile_definitions(sonde_compiled PUBLIC SONDE_COMPILED)
     target_link_libraries(sonde_compiled PUBLIC sonde::sonde)
@@ -94,8 +99,9 @@ if(NOT SONDE_TESTS AND NOT SONDE_EXAMPLES)
 endif()
 
 # What follows is for Sonde's own programs.
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and a scanned file is left out of a unity build
 
 function(leave_out program dependency)
     if(SONDE_STRICT)
@@ -108,9 +114,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(NOT nlohmann_json_FOUND)
     message(STATUS "Sonde: nlohmann/json is not installed, fetching it")
-    set(JSON_SystemInclude ON CACHE BOOL "")
-    FetchContent_Declare(json URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
-                         URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
+    FetchContent_Declare(json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON SYSTEM)
     FetchContent_MakeAvailable(json)
 endif()
 

@@ -28,7 +28,7 @@ using Choices = std::vector<std::pair<const char*, int>>;
 
 struct Setting {
     const char* name;
-    int Configuration::*field;
+    int Configuration::* field;
     Choices choices;
 };
 
@@ -37,10 +37,10 @@ struct Setting {
 inline const std::vector<Setting> settings = [] {
     using C = Configuration;
     std::vector<Setting> all;
-    const auto add_choice = [&](const char* name, int C::*field, Choices choices) {
+    const auto add_choice = [&](const char* name, int C::* field, Choices choices) {
         all.push_back({name, field, std::move(choices)});
     };
-    const auto add_flags = [&](int C::*field, const Choices& flags) {
+    const auto add_flags = [&](int C::* field, const Choices& flags) {
         for (const auto& [name, bit] : flags) add_choice(name, field, {{"off", 0}, {"on", bit}});
     };
 #define NAMED(constant) std::pair(#constant, constant)

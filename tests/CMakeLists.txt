@@ -6,7 +6,8 @@ set(SONDE_TEST_FILES "." CACHE STRING "A regular expression for the test files t
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
     message(STATUS "Sonde: Catch2 is not installed, fetching it")
-    FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1 GIT_SHALLOW ON)
+    FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.16.0 GIT_SHALLOW ON
+                         SYSTEM)
     FetchContent_MakeAvailable(Catch2)
 endif()
 if(Catch2_FOUND AND Catch2_VERSION VERSION_LESS 3)

@@ -72,7 +72,7 @@ TEST_CASE("Each acquisition has the slopes of its values, and so has a user's la
              ExpectedImprovement{}, ProbabilityOfImprovement{}, UpperConfidenceBound{}, UpperConfidenceBound{2}, own}) {
         CHECK(!rule.samples());
         for (const Belief& belief : varied_beliefs()) {
-            const auto slope = [&](double Belief::*member) {
+            const auto slope = [&](double Belief::* member) {
                 const double step = 1e-6 * belief.deviation;
                 Belief above = belief, below = belief;
                 above.*member += step;

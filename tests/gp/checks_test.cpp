@@ -43,11 +43,8 @@ TEST_CASE("bad hyperparameters are refused by name") {
     check_refused([] { return sonde::Matern52({1.0, -2.0}); }, {"length_scale is -2"});
     check_refused([] { return sonde::Matern52(1, 0); }, {"variance is 0"});
     check_refused([] { return Model(sonde::Matern52{}, -1); }, {"noise_variance is -1"});
-    check_refused(
-        [&] {
-            Model(sonde::Matern52({1, 2, 3})).fit(x, wave(x));
-        },
-        {"3 length scales, but the points have 2"});
+    check_refused([&] { Model(sonde::Matern52({1, 2, 3})).fit(x, wave(x)); },
+                  {"3 length scales, but the points have 2"});
     check_refused([] { return sonde::Matern52{}(Vector::Zero(2), Vector::Zero(3)); }, {"same dimension"});
 
     sonde::GaussianProcess<> model;

@@ -78,17 +78,11 @@ TEST_CASE("A journal of release 0.1.0 goes on as version 1, until it holds somet
     const std::string raise = "{\"event\":\"version\",\"version\":2}\n";
     const std::vector<std::function<void(Optimizer&)>> news{
         [](Optimizer& run) { run.correct(0, 81.5); },
-        [](Optimizer& run) {
-            run.amend(11, {{"heat", 65}});
-        },
+        [](Optimizer& run) { run.amend(11, {{"heat", 65}}); },
         [](Optimizer& run) { run.retract_failed(); },
         [](Optimizer& run) { run.tell(11, Outcome{.value = 1, .deviation = 1}); },
-        [](Optimizer& run) {
-            run.tell(11, Outcome{.value = 1, .metrics = {{"colour", 1}}});
-        },
-        [](Optimizer& run) {
-            run.add(Settings::as_run(Point::as_run(released_space(), {62, 1, 0})), 1);
-        }};
+        [](Optimizer& run) { run.tell(11, Outcome{.value = 1, .metrics = {{"colour", 1}}}); },
+        [](Optimizer& run) { run.add(Settings::as_run(Point::as_run(released_space(), {62, 1, 0})), 1); }};
     for (const auto& something_new : news) {
         const ScratchFile file(released_journal());
         Optimizer optimizer = reopened(file, released_space(), {.earlier_results = {{{50, 2, 0}, 815}}});

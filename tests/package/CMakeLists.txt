@@ -1,5 +1,5 @@
 # A user's project, which gets Sonde in the way that WAY names, from FROM.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(WAY STREQUAL add_subdirectory)

@@ -77,9 +77,7 @@ TEST_CASE("Other strategies, and asks with conditions, keep to full fidelity") {
     for (const sonde::Trial& trial : optimizer.ask(5, {{"a", 0.5}})) CHECK(trial.point["cells"] == 40);
     CHECK(optimizer.ask({{"cells", 20}}).value().point["cells"] == 20);
     check_refused(
-        [] {
-            return sonde::Space{sonde::boolean("on"), sonde::fidelity(sonde::real("s", 0, 1).only_if("on", true))};
-        },
+        [] { return sonde::Space{sonde::boolean("on"), sonde::fidelity(sonde::real("s", 0, 1).only_if("on", true))}; },
         {"\"s\"", "fidelity"});
 }
 
@@ -121,9 +119,6 @@ TEST_CASE("Cheap successes don't hide that the real level fails, or is not allow
         sonde::optimize(objective, meshed_square(), sonde::minimize, {.budget = 200, .failures_in_a_row = 5});
     CHECK(result.count(sonde::Trial::Status::failed) == 5);
     check_refused<std::runtime_error>([&] { return result.best(); }, {"full fidelity", "out of memory"});
-    check_refused(
-        [] {
-            return sonde::Optimizer(meshed_square().at_most({{"cells", 1}}, 30), sonde::minimize).ask();
-        },
-        {"known constraints"});
+    check_refused([] { return sonde::Optimizer(meshed_square().at_most({{"cells", 1}}, 30), sonde::minimize).ask(); },
+                  {"known constraints"});
 }

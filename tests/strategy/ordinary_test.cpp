@@ -169,12 +169,9 @@ TEST_CASE("The order of objectives does not change how good a front is") {
         CHECK_THAT(median_hypervolume(true), WithinRel(median_hypervolume(false), 0.03));
     };
     const auto bowl = [](const sonde::Point& x) { return square(x[0] - 0.6) + square(x[1] - 0.7); };
-    check(
-        "rounded", [&](const sonde::Point& x) { return std::round(20 * bowl(x)); }, 8);
-    check(
-        "penalized", [&](const sonde::Point& x) { return x[0] > 0.7 ? 1000 : bowl(x); }, 0.4);
-    check(
-        "decades", [&](const sonde::Point& x) { return std::pow(1e6, bowl(x)); }, 100);
+    check("rounded", [&](const sonde::Point& x) { return std::round(20 * bowl(x)); }, 8);
+    check("penalized", [&](const sonde::Point& x) { return x[0] > 0.7 ? 1000 : bowl(x); }, 0.4);
+    check("decades", [&](const sonde::Point& x) { return std::pow(1e6, bowl(x)); }, 100);
 }
 
 }  // namespace ordinary_test

@@ -32,9 +32,7 @@ TEST_CASE("Whatever a strategy answers, each valid configuration is evaluated ex
                           [&](const Trial& t) { return space.allows(t.point); }));
     }
     check_refused(
-        [&] {
-            return Optimizer(space, minimize, {.strategy = StubbornSearch{Point(unit_square(), {0, 0})}}).ask();
-        },
+        [&] { return Optimizer(space, minimize, {.strategy = StubbornSearch{Point(unit_square(), {0, 0})}}).ask(); },
         {"another space"});
 }
 

@@ -51,8 +51,7 @@ TEST_CASE("All 20 parameters are searched and ranked although their effects are 
         const std::vector<double> values = x.values();
         return std::accumulate(values.begin(), values.end(), 0.0);
     };
-    check(
-        "bowl", [](const Point& x) { return squared_distance(x, 1); }, Space::box(20, -5, 5));
+    check("bowl", [](const Point& x) { return squared_distance(x, 1); }, Space::box(20, -5, 5));
     check("sum", sum, Space::box(20, 0, 1));
 }
 

@@ -108,9 +108,6 @@ TEST_CASE("Rembo refuses what it can't serve") {
     check_refused([] { return run_rembo({.embeddings = 1001}, 25, 1); }, {"embeddings is 1001", "1000"});
     const Options options{.strategy = Rembo{}};
     check_refused([&] { return Optimizer(unit_square(), {minimize, maximize}, options); }, {"2 objectives", "Rembo"});
-    check_refused(
-        [&] {
-            return Optimizer(unit_square().exactly({{"x0", 1}, {"x1", 1}}, 1), minimize, options);
-        },
-        {"equality"});
+    check_refused([&] { return Optimizer(unit_square().exactly({{"x0", 1}, {"x1", 1}}, 1), minimize, options); },
+                  {"equality"});
 }

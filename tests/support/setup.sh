@@ -18,7 +18,8 @@ install_packages() {
     "${as_root[@]}" apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
 }
 
-install_toolchain() { install_packages g++ cmake ninja-build libeigen3-dev nlohmann-json3-dev "$@"; }
+# GCC 16 and CMake 4.4 are newer than Debian 12's, so they are the user's to install.
+install_toolchain() { install_packages ninja-build libeigen3-dev nlohmann-json3-dev "$@"; }
 
 # The packages that these examples name in a "// Debian packages:" line.
 packages_of() { sed -n 's|^// Debian packages: ||p' "$@"; }

@@ -73,12 +73,13 @@ struct ThompsonSampling {};
 // A function of a Belief that returns a number, or a Merit to spare the numerical derivatives.
 template <class A>
 concept Acquisition = std::same_as<A, ThompsonSampling> || std::is_invocable_r_v<double, const A&, const Belief&> ||
-    std::is_invocable_r_v<Merit, const A&, const Belief&>;
+                      std::is_invocable_r_v<Merit, const A&, const Belief&>;
 
 class AnyAcquisition {
 public:
     template <class A>
-    requires(!std::same_as<A, AnyAcquisition> && Acquisition<A>) AnyAcquisition(A rule) {  // NOLINT(*-explicit-*)
+        requires(!std::same_as<A, AnyAcquisition> && Acquisition<A>)
+    AnyAcquisition(A rule) {  // NOLINT(*-explicit-*)
         if constexpr (requires { rule.check(); }) rule.check();
         if constexpr (std::is_invocable_r_v<Merit, const A&, const Belief&>) {
             merit_ = [rule](const Belief& belief, bool) { return rule(belief); };

@@ -11,7 +11,8 @@ namespace sonde {
 class AnyKernel {
 public:
     template <class K>
-    requires(!std::is_same_v<K, AnyKernel> && Kernel<K>) AnyKernel(K kernel)  // NOLINT(*-explicit-*)
+        requires(!std::is_same_v<K, AnyKernel> && Kernel<K>)
+    AnyKernel(K kernel)  // NOLINT(*-explicit-*)
         : held_(new Holder<MatrixForm<K>>(matrix_kernel(std::move(kernel)))) {}
 
     AnyKernel(const AnyKernel& other) : held_(other.held_->clone()) {}

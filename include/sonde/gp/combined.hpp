@@ -115,13 +115,13 @@ template <class Left, class Right>
 concept KernelPair = (MatrixKernel<Left> && Kernel<Right>) || (MatrixKernel<Right> && Kernel<Left>);
 
 template <class Left, class Right>
-requires KernelPair<Left, Right>
+    requires KernelPair<Left, Right>
 auto operator+(Left left, Right right) {
     return Sum<Left, Right>(matrix_kernel(std::move(left)), matrix_kernel(std::move(right)));
 }
 
 template <class Left, class Right>
-requires KernelPair<Left, Right>
+    requires KernelPair<Left, Right>
 auto operator*(Left left, Right right) {
     return Product<Left, Right>(matrix_kernel(std::move(left)), matrix_kernel(std::move(right)));
 }

@@ -143,7 +143,7 @@ private:
     static constexpr double chance_gain = 3;         // of wiggles that only follow the noise
     static constexpr double chance_gain_a_row = 0.01;  // few rows can't prove that much, even for real wiggles
 
-    [[nodiscard]] Values read(double Hyperparameter::*member) const {
+    [[nodiscard]] Values read(double Hyperparameter::* member) const {
         Values values;
         for (const Hyperparameter* one : all_) values.push_back(one->*member);
         return values;

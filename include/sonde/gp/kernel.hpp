@@ -35,8 +35,7 @@ struct Column {
 template <class K>
 concept ValueKernel = requires(const K& kernel, const Vector& x) {
     { kernel(x, x) } -> std::convertible_to<double>;
-}
-&&std::copy_constructible<K>;  // last, or asking it of a type that holds an AnyKernel would never end
+} && std::copy_constructible<K>;  // last, or asking it of a type that holds an AnyKernel would never end
 
 // Matrices of points have one row a point and a padded number of rows; outputs arrive sized.
 template <class K>
@@ -48,8 +47,7 @@ concept MatrixKernel = requires(K& kernel, const K& view, const Extent& extent, 
     view.diagonal(x, numbers);        // k(xᵢ, xᵢ)
     view.column(x, numbers, column);  // `numbers` is the query
     view.gradient(x, out, numbers);   // Σ Wᵢⱼ ∂k(xᵢ, xⱼ)/∂log θ; W is zero above its diagonal
-}
-&&std::copy_constructible<K>;
+} && std::copy_constructible<K>;
 
 template <class K>
 concept Kernel = MatrixKernel<K> || ValueKernel<K>;

@@ -17,7 +17,7 @@ public:
     void release() const {}
 #else
     explicit ChildSignalHold(bool wanted = true) {
-        struct sigaction action {};
+        struct sigaction action{};
         if (!wanted || sigaction(SIGCHLD, nullptr, &action) != 0) return;
         held_ = action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN && !mask(SIG_BLOCK);
     }

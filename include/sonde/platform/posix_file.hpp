@@ -45,19 +45,19 @@ public:
     }
 
     bool regular() const {
-        struct stat held {};
+        struct stat held{};
         return fstat(descriptor_, &held) == 0 && S_ISREG(held.st_mode);
     }
 
     std::int64_t size() const {
-        struct stat held {};
+        struct stat held{};
         return fstat(descriptor_, &held) == 0 ? held.st_size : -1;
     }
 
     // Whether the path still leads to this file.
     bool in_place() const {
-        struct stat named {};
-        struct stat held {};
+        struct stat named{};
+        struct stat held{};
         return fstat(descriptor_, &held) == 0 && stat(full_path_.c_str(), &named) == 0 && named.st_dev == held.st_dev &&
                named.st_ino == held.st_ino;
     }

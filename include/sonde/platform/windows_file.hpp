@@ -38,7 +38,7 @@ public:
     bool lock(bool /*wait*/) { return true; }
 
     bool regular() const {
-        struct _stat64 held {};
+        struct _stat64 held{};
         return _fstat64(descriptor_, &held) == 0 && (held.st_mode & _S_IFMT) == _S_IFREG;
     }
 

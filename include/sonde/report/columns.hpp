@@ -52,7 +52,7 @@ inline void add_embedding_columns(const Result& result, std::vector<Column>& all
 inline std::vector<Column> columns(const Result& result, const std::vector<std::int64_t>& parameters) {
     std::vector<Column> all{{"trial", [](const Trial& trial) { return static_cast<double>(trial.id); }},
                             {"status", {}, status_of}};
-    const auto add_each = [&](const std::string& name, std::vector<double> Trial::*member, std::size_t count) {
+    const auto add_each = [&](const std::string& name, std::vector<double> Trial::* member, std::size_t count) {
         const std::vector<std::string> names = numbered(name, count);
         for (std::size_t k = 0; k < count; ++k) {
             all.push_back({names[k], [=](const Trial& trial) {

@@ -24,7 +24,7 @@ concept Takes = std::is_invocable_v<Function&, Argument&>;
 // may not compile for the later ones.
 template <class Function>
 concept TakesPoint = Takes<Function, const Point> || Takes<Function, const Trial> ||
-    Takes<Function, std::vector<double>> || Takes<Function, Eigen::VectorXd>;
+                     Takes<Function, std::vector<double>> || Takes<Function, Eigen::VectorXd>;
 
 template <class Function, class... Others>
 Outcome call_objective(Function& function, const Trial& trial, Others&... others) {

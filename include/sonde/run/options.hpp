@@ -25,7 +25,8 @@ public:
     Callback() = default;
 
     template <class Function>
-    requires(!std::same_as<Function, Callback> && std::invocable<Function&, const Trial&>) Callback(Function function) {
+        requires(!std::same_as<Function, Callback> && std::invocable<Function&, const Trial&>)
+    Callback(Function function) {
         using Returned = std::invoke_result_t<Function&, const Trial&>;
         if constexpr (std::is_void_v<Returned>) {
             call_ = [held = std::move(function)](const Trial& trial) mutable { return held(trial), Verdict::proceed; };

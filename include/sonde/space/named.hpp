@@ -9,8 +9,8 @@ namespace sonde {
 // One {"name", number} or {"name", "label"}.
 struct Setting {
     template <class Number>
-    requires std::is_arithmetic_v<Number> Setting(std::string_view parameter, Number number)
-        : name(parameter), value(static_cast<double>(number)) {}
+        requires std::is_arithmetic_v<Number>
+    Setting(std::string_view parameter, Number number) : name(parameter), value(static_cast<double>(number)) {}
     Setting(std::string_view parameter, std::string_view text) : name(parameter), label(text) {}
 
     std::string name;

@@ -118,7 +118,7 @@ public:
 
     // A copy that had this value in the trials from before it existed. A number need not be one that it takes now.
     template <class Number>
-    requires std::is_arithmetic_v<Number>
+        requires std::is_arithmetic_v<Number>
     [[nodiscard]] Parameter formerly(Number number) const {
         const auto value = static_cast<double>(number);
         if (unordered() ? !takes(value) : !std::isfinite(value))

@@ -10,9 +10,7 @@ class Settings {
 public:
     Settings(std::initializer_list<double> values) : Settings(std::vector<double>(values)) {}
     Settings(std::vector<double> values)
-        : read_([held = std::move(values)](const Space& space) {
-              return detail::required_in_space({space, held});
-          }) {}
+        : read_([held = std::move(values)](const Space& space) { return detail::required_in_space({space, held}); }) {}
     Settings(std::initializer_list<Setting> named) : Settings(std::vector<Setting>(named)) {}
     Settings(std::vector<Setting> named)
         : read_([held = std::move(named)](const Space& space) {

@@ -14,8 +14,8 @@ class Point;
 // The {low, high} of a real parameter with no name of its own.
 struct Bounds {
     template <class Low, class High>
-    requires std::is_arithmetic_v<Low> && std::is_arithmetic_v<High> Bounds(Low from, High to)
-        : low(static_cast<double>(from)), high(static_cast<double>(to)) {}
+        requires std::is_arithmetic_v<Low> && std::is_arithmetic_v<High>
+    Bounds(Low from, High to) : low(static_cast<double>(from)), high(static_cast<double>(to)) {}
 
     double low;
     double high;
@@ -24,8 +24,8 @@ struct Bounds {
 // One {"name", weight} of a linear constraint.
 struct Term {
     template <class Weight>
-    requires std::is_arithmetic_v<Weight> Term(std::string_view parameter, Weight factor)
-        : name(parameter), weight(static_cast<double>(factor)) {}
+        requires std::is_arithmetic_v<Weight>
+    Term(std::string_view parameter, Weight factor) : name(parameter), weight(static_cast<double>(factor)) {}
 
     std::string name;
     double weight;

@@ -21,7 +21,8 @@ concept SearchStrategy = requires(const T& strategy, const Task& task) {
 class Strategy {
 public:
     template <class T>
-    requires(!std::same_as<T, Strategy> && SearchStrategy<T>) Strategy(T strategy)
+        requires(!std::same_as<T, Strategy> && SearchStrategy<T>)
+    Strategy(T strategy)
         : start_([held = std::move(strategy)](const Task& task) -> Search { return held.start(task); }) {}
 
     Search start(const Task& task) const { return start_(task); }

@@ -32,8 +32,8 @@ inline Limit at_most(std::string_view name, double value, double high) {
 struct Metric {
     Metric() = default;
     template <class Number>
-    requires std::is_arithmetic_v<Number> Metric(std::string_view called, Number number)
-        : name(called), value(static_cast<double>(number)) {}
+        requires std::is_arithmetic_v<Number>
+    Metric(std::string_view called, Number number) : name(called), value(static_cast<double>(number)) {}
 
     std::string name;
     double value = 0;

@@ -17,7 +17,7 @@ def output_of(*command: object) -> str:
 def build(name: str, sources: list[str], package: str = "") -> Path:
     """A program, or a shared library if the name ends in .so. Sources compile one by one, so ccache can help."""
     compiler = shlex.split(os.environ.get("CXX", "g++"))
-    compiler += ["-std=c++20", "-O3", "-march=native", "-DNDEBUG", "-fPIC", "-pthread", f"-I{ROOT / 'include'}"]
+    compiler += ["-std=c++23", "-O3", "-march=native", "-DNDEBUG", "-fPIC", "-pthread", f"-I{ROOT / 'include'}"]
     compiler += [f"-I{ROOT / 'tests'}"]
     compiler += shlex.split(os.environ.get("CXXFLAGS", ""))
     includes, libraries = (

@@ -1,6 +1,6 @@
 // The default search on generated problems: `ordinary FIRST_SEED LAST_SEED` prints each miss, and then the rates.
 //
-//     g++ -std=c++20 -O2 -Iinclude -Itests -I/usr/include/eigen3 tests/benchmarks/search/ordinary.cpp -o ordinary
+//     g++ -std=c++23 -O2 -Iinclude -Itests -I/usr/include/eigen3 tests/benchmarks/search/ordinary.cpp -o ordinary
 //
 // A loss is the true value in the problem's original units: less is better, and "inf" is no feasible answer.
 #include <charconv>

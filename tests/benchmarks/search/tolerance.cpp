@@ -1,7 +1,7 @@
 // How often options.tolerance stops a run with more than that left to gain: `tolerance FIRST_SEED LAST_SEED`.
 //
 //     S=tests/benchmarks/search
-//     g++ -std=c++20 -O2 -Iinclude -I/usr/include/eigen3 $S/tolerance.cpp $S/suites/wide.cpp -o tolerance
+//     g++ -std=c++23 -O2 -Iinclude -I/usr/include/eigen3 $S/tolerance.cpp $S/suites/wide.cpp -o tolerance
 //
 // A tolerance is a share of the gap between the optimum and the median of random points; with constraints, of
 // the optimum. Each run may spend 300 trials.

@@ -39,7 +39,7 @@ def prepare():
 def compile_command(source, flags, *packages):
     includes = shlex.split(output_of("pkg-config", "--cflags", "eigen3", *packages).replace("-I", "-isystem"))
     compiler = shlex.split(os.environ.get("CXX", "g++"))
-    return [*compiler, "-std=c++20", "-pthread", *flags.split(), f"-I{ROOT / 'include'}", *includes, "-c", source]
+    return [*compiler, "-std=c++23", "-pthread", *flags.split(), f"-I{ROOT / 'include'}", *includes, "-c", source]
 
 
 def build(name, sources, flags, *packages):
