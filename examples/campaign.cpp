@@ -7,6 +7,7 @@
 //     campaign advise AIR           reads the last sheet, and recommends settings for this weather
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -74,7 +75,7 @@ std::string measured(double heat, double minutes, double air, double typo = 1) {
     row << heat << ';' << minutes << ';' << air << ';' << typo * std::round(10 * hardness) / 10 << ';'
         << std::round(100 * yellowing) / 100 << ';' << std::round((heat - air) * minutes / 60) / 10 << '\n';
     std::string text = row.str();
-    std::replace(text.begin(), text.end(), '.', ',');
+    std::ranges::replace(text, '.', ',');
     return text;
 }
 
@@ -102,7 +103,7 @@ void week(const std::string& program) {
     const auto run = [&](Words words) {
         std::cout << "$ campaign";
         for (const std::string& word : words) std::cout << ' ' << word;
-        std::cout << std::endl;
+        std::cout << '\n' << std::flush;
         words.insert(words.begin(), program);
         std::vector<char*> arguments;
         for (std::string& word : words) arguments.push_back(word.data());

@@ -1,7 +1,7 @@
 // Fits the SIR model of an epidemic to the influenza at an English boarding school in 1978, from its residuals.
 // The counts of boys in bed are from "Influenza in a boarding school", British Medical Journal, 4 March 1978.
 #include <array>
-#include <cstdio>
+#include <print>
 #include <sonde/sonde.hpp>
 
 namespace {
@@ -33,7 +33,7 @@ int main() {
                              sonde::real("ill at the start", 0.01, 20, sonde::log_scale)};
     const sonde::LeastSquares fit = sonde::optimize(simulate, space, sonde::minimize, {.budget = 30}).least_squares();
     for (const sonde::FittedParameter& one : fit.parameters)
-        std::printf("%-17s %6.3f ± %.3f\n", one.name.c_str(), one.value, one.standard_error);
-    std::printf("The counts scatter by %.1f around the fit.\n", fit.residual_deviation);
-    std::printf("The contacts and the start trade off: their correlation is %.2f.\n", fit.correlations[0][2]);
+        std::println("{:17} {:6.3f} ± {:.3f}", one.name, one.value, one.standard_error);
+    std::println("The counts scatter by {:.1f} around the fit.", fit.residual_deviation);
+    std::println("The contacts and the start trade off: their correlation is {:.2f}.", fit.correlations[0][2]);
 }

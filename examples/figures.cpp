@@ -1,4 +1,5 @@
 // Draws the figures of docs/how-it-works.md into the current folder, with the library's models and the report's plots.
+#include <algorithm>
 #include <iostream>
 #include <sonde/csv/file.hpp>
 #include <sonde/report/plot.hpp>
@@ -131,7 +132,7 @@ void samples() {
 }
 
 Spot highest(const Spots& spots) {
-    return *std::max_element(spots.begin(), spots.end(), [](const Spot& a, const Spot& b) { return a.y < b.y; });
+    return *std::ranges::max_element(spots, [](const Spot& a, const Spot& b) { return a.y < b.y; });
 }
 
 void coin() {

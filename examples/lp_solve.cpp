@@ -4,7 +4,7 @@
 // Libraries: lpsolve55 colamd
 #include "lp_solve.hpp"
 
-#include <cstdio>
+#include <print>
 #include <string>
 
 int main(int argc, char** argv) {
@@ -19,21 +19,20 @@ int main(int argc, char** argv) {
         return solver.iterations(3 * by_default);
     };
 
-    std::printf("Fewest simplex iterations that solve %s, with seed %s\n\n", problem.name,
-                std::to_string(seed).c_str());
-    std::printf("%-20s %9s %9s %9s %9s\n", "after trial", "50", "100", "150", "failures");
-    std::printf("%-20s %9.0f\n", "lp_solve's defaults", by_default);
+    std::println("Fewest simplex iterations that solve {}, with seed {}\n", problem.name, seed);
+    std::println("{:20} {:>9} {:>9} {:>9} {:>9}", "after trial", "50", "100", "150", "failures");
+    std::println("{:20} {:9.0f}", "lp_solve's defaults", by_default);
 
     const auto tune = [&](const char* name, const sonde::Strategy& strategy) {
         const sonde::Result result = sonde::optimize(iterations, lp_solve::parameters(), sonde::minimize,
                                                      {.budget = budget, .seed = seed, .strategy = strategy});
-        std::printf("%-20s", name);
+        std::print("{:20}", name);
         double best = HUGE_VAL;
         for (const sonde::Trial& trial : result.trials) {
             if (trial.done()) best = std::fmin(best, trial.value);
-            if ((trial.id + 1) % 50 == 0) std::printf(" %9.0f", best);
+            if ((trial.id + 1) % 50 == 0) std::print(" {:9.0f}", best);
         }
-        std::printf(" %9d\n", static_cast<int>(result.count(sonde::Trial::Status::failed)));
+        std::println(" {:9}", result.count(sonde::Trial::Status::failed));
     };
     tune("random search", sonde::RandomSearch{});
     tune("REMBO, categorical",

@@ -1,6 +1,6 @@
 // Gaussian process regression alone: learns an enzyme's reaction rate from 60 noisy readings, in their own units.
 #include <cmath>
-#include <cstdio>
+#include <print>
 #include <sonde/gp/gaussian_process.hpp>
 
 int main() {
@@ -19,17 +19,17 @@ int main() {
     sonde::GaussianProcess<sonde::Matern52> model;
     model.fit(x, y);
     const auto& scales = model.kernel().length_scales;
-    std::printf("length scales: %.3g K, %.3g mol/L, %.3g rpm (a long one means that the input hardly matters)\n",
-                scales[0].value, scales[1].value, scales[2].value);
-    std::printf("noise: %.2f (truly 1.5)\n", std::sqrt(model.noise_variance().value));
-    std::printf("leave-one-out error: %.2f\n\n", (model.leave_one_out().mean - y).norm() / std::sqrt(60));
+    std::println("length scales: {:.3g} K, {:.3g} mol/L, {:.3g} rpm (a long one means that the input hardly matters)",
+                 scales[0].value, scales[1].value, scales[2].value);
+    std::println("noise: {:.2f} (truly 1.5)", std::sqrt(model.noise_variance().value));
+    std::println("leave-one-out error: {:.2f}\n", (model.leave_one_out().mean - y).norm() / std::sqrt(60));
 
     const sonde::Matrix queries{{290, 3e-3, 400}, {310, 3e-3, 400}, {330, 3e-3, 400}, {360, 3e-3, 400}};
     const sonde::Prediction prediction = model.predict(queries);
     for (int i = 0; i < queries.rows(); ++i)
-        std::printf("at %.0f K: %5.1f ± %4.1f (truly %.1f)\n", queries(i, 0), prediction.mean[i],
-                    2 * std::sqrt(prediction.variance[i]), rate(queries(i, 0), queries(i, 1)));
+        std::println("at {:.0f} K: {:5.1f} ± {:4.1f} (truly {:.1f})", queries(i, 0), prediction.mean[i],
+                     2 * std::sqrt(prediction.variance[i]), rate(queries(i, 0), queries(i, 1)));
 
     model.add({360, 3e-3, 400}, 0.4);
-    std::printf("after a reading at 360 K: ± %.1f\n", 2 * std::sqrt(model.predict(queries).variance[3]));
+    std::println("after a reading at 360 K: ± {:.1f}", 2 * std::sqrt(model.predict(queries).variance[3]));
 }

@@ -153,8 +153,9 @@ TEST_CASE("What write_csv writes, read_csv reads back exactly") {
     const Space& space = result.task.space;
     const Result again =
         Optimizer(space, minimize, {.earlier_results = read_csv(ScratchFile(csv_of(result)).path, space)}).result();
-    CHECK(std::equal(result.trials.begin(), result.trials.end(), again.trials.begin(), again.trials.end(),
-                     [](const Trial& a, const Trial& b) { return a.point == b.point && detail::same_outcome(a, b); }));
+    CHECK(std::ranges::equal(result.trials, again.trials, [](const Trial& a, const Trial& b) {
+        return a.point == b.point && detail::same_outcome(a, b);
+    }));
 }
 
 TEST_CASE("A sheet comes back from LibreOffice with results typed in, and reading it twice changes nothing") {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <sonde/embedding/restore.hpp>
 
@@ -26,7 +27,7 @@ TEST_CASE("An embedding's entries are independent standard normals") {
     for (const double correlation : correlations) CHECK(std::abs(correlation) < 3.5 / std::sqrt(count));
 
     // Kolmogorov and Smirnov's test, at the level 0.001.
-    std::sort(entries.begin(), entries.end());
+    std::ranges::sort(entries);
     double distance = 0;
     for (double below = 0; const double entry : entries)
         distance = std::max<double>(distance, std::abs(++below / (2 * count) - std::erfc(-entry / std::sqrt(2)) / 2));

@@ -61,7 +61,7 @@ TEST_CASE("Theorem 3: with probability 1 - epsilon, an optimal y is within sqrt(
         norms.push_back(preimage(sonde::Embedding(dimension, seed), {0.6, -0.8}).norm());
     for (const double epsilon : {0.05, 0.2, 0.5, 0.9}) {
         const double bound = std::sqrt(2) / epsilon;
-        const auto within = std::count_if(norms.begin(), norms.end(), [&](double norm) { return norm <= bound; });
+        const auto within = std::ranges::count_if(norms, [&](double norm) { return norm <= bound; });
         const double share = static_cast<double>(within) / count;
         CHECK(share >= 1 - epsilon);
         // The exact law: 1 / |y|² is chi-squared, with d - 1 degrees of freedom.

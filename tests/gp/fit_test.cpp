@@ -17,10 +17,13 @@ struct Seasonal {
     sonde::Hyperparameters hyperparameters() { return {&period}; }
 };
 
-struct SelfSizing : TiltedCauchy {
+struct SelfSizing {
+    sonde::Hyperparameter width{.name = "width", .value = 0.8};
+
     double operator()(const Vector& a, const Vector& b) const {
         return 1 / (1 + ((a - b) / width.value).squaredNorm());
     }
+    sonde::Hyperparameters hyperparameters() { return {&width}; }
     void adapt(const sonde::Extent& extent) { width.typical = extent.lengths[0]; }
 };
 

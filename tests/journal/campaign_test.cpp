@@ -90,7 +90,7 @@ TEST_CASE("A journal of release 0.1.0 goes on as version 1, until it holds somet
         optimizer.tell(12, 80);
         optimizer.ask({{"time", 2}});
         const std::string plain = file.read();
-        CHECK((plain.starts_with(released_journal()) && plain.find(raise) == std::string::npos));
+        CHECK((plain.starts_with(released_journal()) && !plain.contains(raise)));
         something_new(optimizer);
         CHECK(file.read().starts_with(plain + raise));
         CHECK(same_trials(load_journal(file.path).trials, optimizer.result().trials));

@@ -21,7 +21,7 @@ sonde::Result gain_run(const ScratchFile& file, double least, sonde::Options opt
 
 template <class Least>
 bool judged_by(const sonde::Result& result, const Least& least) {
-    return std::all_of(result.trials.begin(), result.trials.end(), [&](const sonde::Trial& trial) {
+    return std::ranges::all_of(result.trials, [&](const sonde::Trial& trial) {
         const sonde::Point& x = trial.point;
         return trial.limits == gain_outcome(x, least(x)).limits &&
                trial.constraints == std::vector{x[1] - 2, least(x) - 100 * x[0]};

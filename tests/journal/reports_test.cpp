@@ -15,16 +15,17 @@ void check_resumes_exactly(const sonde::Space& space, sonde::Options options, co
     while (const std::optional<sonde::Trial> trial = unbroken.ask()) evaluate(unbroken, *trial);
     const ScratchFile file;
     options.journal = sonde::Journal{file.path};
-    for (bool going = true; going;) {
+    while (true) {
         sonde::Optimizer optimizer(space, sonde::minimize, options);
         const std::optional<sonde::Trial> trial = optimizer.ask();
-        if ((going = trial.has_value())) evaluate(optimizer, *trial);
+        if (!trial) break;
+        evaluate(optimizer, *trial);
     }
     const sonde::Result loaded = sonde::load_journal(file.path);
     CHECK(loaded.trials.size() > 15);
     CHECK(same_trials(loaded.trials, unbroken.result().trials));
     CHECK(loaded.best().id == unbroken.result().best().id);
-    CHECK(file.read().find("\"version\":3") != std::string::npos);
+    CHECK(file.read().contains("\"version\":3"));
 }
 
 }  // namespace

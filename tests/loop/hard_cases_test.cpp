@@ -34,7 +34,7 @@ TEST_CASE("A finite space is used up after each configuration is evaluated once"
     const auto evaluations = [](const Space& space) {
         const Result result = optimize([](const Point& x) { return x[0]; }, space, minimize, {.budget = 50});
         CHECK(all_distinct(result.trials));
-        CHECK((std::ostringstream() << result).str().find("the space is used up") != std::string::npos);
+        CHECK((std::ostringstream() << result).str().contains("the space is used up"));
         for (const Trial& trial : result.trials) CHECK(space.allows(trial.point));
         return result.trials.size();
     };
@@ -69,7 +69,7 @@ TEST_CASE("When every call fails, the result and best() say why") {
     };
     const sonde::Result result = sonde::optimize(broken, unit_square(), sonde::minimize, {.budget = 20});
     CHECK(result.count(sonde::Trial::Status::failed) == 20);
-    CHECK((std::ostringstream() << result).str().find("no trial succeeded") != std::string::npos);
+    CHECK((std::ostringstream() << result).str().contains("no trial succeeded"));
     check_refused<std::runtime_error>([&] { return result.best(); }, {"fault 0"});
 }
 

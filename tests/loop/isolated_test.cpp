@@ -189,8 +189,8 @@ TEST_CASE("With workers, each line that the callback or the objective prints is 
     });
     REQUIRE(ending == "done");
     for (const std::string& text : {file.read(), output.read()}) {
-        CHECK(std::count(text.begin(), text.end(), 'c') == 200);
-        CHECK(std::count(text.begin(), text.end(), 'o') == 200);
+        CHECK(std::ranges::count(text, 'c') == 200);
+        CHECK(std::ranges::count(text, 'o') == 200);
     }
 }
 
@@ -275,5 +275,5 @@ TEST_CASE("Progress goes to a file only when asked") {
         return file.read();
     };
     CHECK(printed(sonde::Progress::on_terminal).empty());
-    CHECK(printed(sonde::Progress::always).find("sonde: 3/3 done, best 1, 0 failed, took ") != std::string::npos);
+    CHECK(printed(sonde::Progress::always).contains("sonde: 3/3 done, best 1, 0 failed, took "));
 }

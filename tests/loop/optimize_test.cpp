@@ -9,7 +9,7 @@ TEST_CASE("An objective takes any of its argument types") {
         return sonde::optimize(objective, {{low, 1}, {0, 1}}, sonde::minimize, random_options(5)).best().value;
     };
     const double expected = best([](const sonde::Point& x) { return x["x1"]; });
-    CHECK(best([](auto x) { return x["x1"]; }) == expected);
+    CHECK(best([](auto x) { return x["x1"]; }) == expected);  // NOLINT(*-value-param)
     CHECK(best([](const Eigen::VectorXd& x) { return x[1]; }) == expected);
     CHECK(best([](std::vector<double> x) { return std::array{x[1]}; }) == expected);
     CHECK(best([](const sonde::Trial& trial) { return sonde::Outcome{.value = trial.point[1]}; }) == expected);

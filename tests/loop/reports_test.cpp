@@ -157,5 +157,5 @@ TEST_CASE("Trainings that all diverge count as failures in a row, and the summar
     };
     std::ostringstream summary;
     summary << sonde::optimize(diverging, unit_square(), sonde::minimize, options);
-    CHECK(summary.str().find("5, of which 5 reported NaN") != std::string::npos);
+    CHECK(summary.str().contains("5, of which 5 reported NaN"));
 }

@@ -28,7 +28,7 @@ TEST_CASE("An equality over integers is met nearly as close by as brute force ca
         const Eigen::Vector3d found = point_at(space, unit).value().vector();
         double least = 1e9;
         for (const Eigen::Vector3d& solution : solutions) least = (std::min)(least, (solution - given).norm());
-        REQUIRE(std::count(solutions.begin(), solutions.end(), found) == 1);
+        REQUIRE(std::ranges::count(solutions, found) == 1);
         REQUIRE((found - given).norm() < least + 50);
     }
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <ranges>
 #include <sonde/space/unit_cube.hpp>
 
 #include "support/refusal.hpp"
@@ -18,7 +20,7 @@ TEST_CASE("Fractions that total 1 are projected as the closed form for the simpl
     for (int draw = 0; draw < 200; ++draw) {
         const std::vector<double> unit = random_unit(random, 4);
         std::vector<double> sorted = unit;
-        std::sort(sorted.rbegin(), sorted.rend());
+        std::ranges::sort(std::views::reverse(sorted));
         double shift = -1;
         double sum = 0;
         for (std::size_t k = 0; k < 4; ++k)

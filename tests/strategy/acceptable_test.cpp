@@ -26,7 +26,7 @@ TEST_CASE("Worst acceptable values put the trials on their part of the front") {
 
 TEST_CASE("One objective may take any value, and a part that doesn't exist is no error") {
     const std::vector<Trial> front = searched({0.2, -HUGE_VAL}, 0).pareto_front();
-    CHECK(std::count_if(front.begin(), front.end(), [](const Trial& trial) { return trial.value < 0.2; }) >= 15);
+    CHECK(std::ranges::count_if(front, [](const Trial& trial) { return trial.value < 0.2; }) >= 15);
     CHECK(searched({0.2, 5}, 0).count(Trial::Status::done) == 35);
 }
 

@@ -1,4 +1,5 @@
 // Several noisy objectives: a deviation declared for each, and the front by the model.
+#include <algorithm>
 #include <array>
 
 #include "support/catch.hpp"
@@ -47,7 +48,7 @@ TEST_CASE("Two noisy objectives have a front by the model, which is truly good a
                 const Pair other = two_bowls(trial.point);
                 return other[0] < truth[0] && other[1] < truth[1];
             };
-            if (std::any_of(result.trials.begin(), result.trials.end(), truly_better)) ++dominated;
+            if (std::ranges::any_of(result.trials, truly_better)) ++dominated;
             ++points;
         }
     }

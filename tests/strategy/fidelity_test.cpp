@@ -47,7 +47,7 @@ TEST_CASE("The cheap level rises past those that fail, and those that cost next 
     const auto between = [](const sonde::Trial& trial) {
         return trial.point["cells"] > 40 && trial.point["cells"] < 200;
     };
-    CHECK(std::count_if(result.trials.begin(), result.trials.end(), between) > 10);
+    CHECK(std::ranges::count_if(result.trials, between) > 10);
 }
 
 TEST_CASE("Constraints and fronts are judged at full fidelity") {

@@ -128,7 +128,7 @@ TEST_CASE("The answer under a noisy constraint is truly feasible, and near the e
         CHECK(answer > 0.55);
         answers.push_back(answer);
     }
-    const auto feasible = std::count_if(answers.begin(), answers.end(), [](double x) { return x <= 0.6; });
+    const auto feasible = std::ranges::count_if(answers, [](double x) { return x <= 0.6; });
     CAPTURE(answers);
     CHECK(feasible >= 9);
 }

@@ -61,7 +61,7 @@ TEST_CASE("A constant objective is searched in every quarter of the space") {
             const auto inside = [&](const sonde::Trial& trial) {
                 return std::abs(trial.point[0] - left - 0.25) < 0.25 && std::abs(trial.point[1] - bottom - 0.25) < 0.25;
             };
-            CHECK(std::count_if(result.trials.begin(), result.trials.end(), inside) >= 2);
+            CHECK(std::ranges::count_if(result.trials, inside) >= 2);
         }
     }
     CHECK(result.recommended().value == Approx(7));

@@ -1,4 +1,5 @@
 // Flat objectives, and constraints that give no slope or leave little room.
+#include <algorithm>
 #include <array>
 
 #include "support/catch.hpp"
@@ -22,8 +23,7 @@ double best_value(const Result& result) {
 }
 
 bool all_allowed(const Result& result, const Space& space) {
-    return std::all_of(result.trials.begin(), result.trials.end(),
-                       [&](const sonde::Trial& trial) { return space.allows(trial.point); });
+    return std::ranges::all_of(result.trials, [&](const sonde::Trial& trial) { return space.allows(trial.point); });
 }
 
 TEST_CASE("A narrow trench between two plateaus is found") {

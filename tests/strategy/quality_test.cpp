@@ -160,8 +160,8 @@ TEST_CASE("On a smooth problem nearly every step is one that asks the model") {
     const sonde::Result result =
         searches::run(branin, {{-1, 1}, {-1, 1}}, sonde::minimize, {.budget = 30, .seed = GENERATE(range(0, 5))});
     const auto count = [&](sonde::Note::Step step) {
-        return std::count_if(result.trials.begin(), result.trials.end(),
-                             [&](const sonde::Trial& trial) { return trial.note->step == step; });
+        return std::ranges::count_if(result.trials,
+                                     [&](const sonde::Trial& trial) { return trial.note->step == step; });
     };
     CHECK(count(sonde::Note::Step::global) >= 6);
     CHECK(count(sonde::Note::Step::local) >= 4);

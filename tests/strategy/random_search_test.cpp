@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "support/refusal.hpp"
@@ -28,8 +29,7 @@ TEST_CASE("Whatever a strategy answers, each valid configuration is evaluated ex
         CHECK(result.trials.size() == 2 + 41 * 2 + 41);
         CHECK(result.stop_reason == StopReason::used_up);
         CHECK(all_distinct(result.trials));
-        CHECK(std::all_of(result.trials.begin(), result.trials.end(),
-                          [&](const Trial& t) { return space.allows(t.point); }));
+        CHECK(std::ranges::all_of(result.trials, [&](const Trial& t) { return space.allows(t.point); }));
     }
     check_refused(
         [&] { return Optimizer(space, minimize, {.strategy = StubbornSearch{Point(unit_square(), {0, 0})}}).ask(); },
@@ -75,7 +75,7 @@ Space integers(int size, int high) {
 
 bool ascending(const Point& x) {
     const std::vector<double> values = x.values();
-    return std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end();
+    return std::ranges::adjacent_find(values, std::greater_equal<>()) == values.end();
 }
 
 std::int64_t nonzeros(const Point& x) {

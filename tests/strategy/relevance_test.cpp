@@ -41,7 +41,7 @@ TEST_CASE("All 20 parameters are searched and ranked although their effects are 
                 searches::run(objective, space, sonde::minimize, {.budget = 100, .seed = seed});
             const double gap = result.best().value;
             const std::vector<sonde::Importance> all = result.importances();
-            const auto ranked = std::count_if(all.begin(), all.end(), [](const auto& one) { return one.share > 0; });
+            const auto ranked = std::ranges::count_if(all, [](const auto& one) { return one.share > 0; });
             CAPTURE(name, seed, gap, ranked);
             CHECK(gap < 0.5);
             CHECK(ranked == 20);
@@ -81,10 +81,9 @@ TEST_CASE("A good starting point is searched from among any number of parameters
         for (std::int64_t seed = 0; seed < 2; ++seed) {
             const sonde::Result result = searches::run(bowl, Space::box(size, 0, 1), sonde::minimize,
                                                        {.budget = 40, .seed = seed, .starting_points = {start}});
-            const auto nearer_to_start =
-                std::count_if(result.trials.begin(), result.trials.end(), [&](const sonde::Trial& trial) {
-                    return squared_distance(trial.point, 0.8) < squared_distance(trial.point, 0.5);
-                });
+            const auto nearer_to_start = std::ranges::count_if(result.trials, [&](const sonde::Trial& trial) {
+                return squared_distance(trial.point, 0.8) < squared_distance(trial.point, 0.5);
+            });
             const double at_start = result.trials.front().value, best = result.best().value;
             CAPTURE(size, seed, nearer_to_start, at_start, best);
             CHECK(nearer_to_start > 20);

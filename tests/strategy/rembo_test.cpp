@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sstream>
 
 #include "support/refusal.hpp"
@@ -17,7 +18,7 @@ sonde::Result run_rembo(const sonde::Rembo& rembo, std::int64_t size, std::int64
 double median_gap(const sonde::Rembo& rembo, std::int64_t size) {
     std::vector<double> gaps;
     for (std::int64_t seed = 0; seed < 3; ++seed) gaps.push_back(run_rembo(rembo, size, 40, seed).best().value);
-    std::sort(gaps.begin(), gaps.end());
+    std::ranges::sort(gaps);
     return gaps[1];
 }
 

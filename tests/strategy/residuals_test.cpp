@@ -1,4 +1,5 @@
 // Fits by residuals: the search, the standard errors, and what is refused and saved.
+#include <algorithm>
 #include <sonde/journal.hpp>
 
 #include "support/refusal.hpp"
@@ -31,7 +32,7 @@ template <class Run>
 double typical(const Run& run) {
     std::vector<double> values;
     for (std::int64_t seed = 0; seed < 5; ++seed) values.push_back(run(seed));
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return values[2];
 }
 

@@ -82,7 +82,7 @@ TEST_CASE("A good starting point is improved on, in 12 noisy dimensions and 40 t
         const auto near = [&](const sonde::Trial& trial) {
             return (trial.point.vector() - given.vector()).norm() < 0.6;
         };
-        CHECK(std::count_if(result.trials.begin(), result.trials.end(), near) > 28);
+        CHECK(std::ranges::count_if(result.trials, near) > 28);
         return bowl(result.recommended().point) / bowl(given);
     });
     CHECK(share_left < 0.35);

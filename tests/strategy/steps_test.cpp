@@ -1,4 +1,5 @@
 // Each kind of step of the default search, on a fake model.
+#include <algorithm>
 #include <sonde/strategy/auto/search.hpp>
 
 #include "support/catch.hpp"
@@ -138,7 +139,7 @@ TEST_CASE("Uniform steps leave no wide gap") {
         observations.samples.push_back({.x = uniform_step(observations, Domain::unit_cube(1), random).value()});
         places.push_back(observations.samples.back().x[0]);
     }
-    std::sort(places.begin(), places.end());
+    std::ranges::sort(places);
     // Plain uniform points leave a gap this wide 4 times in 5.
     for (std::size_t i = 1; i < places.size(); ++i) CHECK(places[i] - places[i - 1] < 0.1);
 }
@@ -151,10 +152,10 @@ TEST_CASE("Mutations change one parameter or many, and only to accepted points")
     for (int i = 0; i < 100; ++i) {
         const Vector x = mutation_step(Vector::Constant(30, 0.5), domain, tuning, random).value();
         CHECK(x[0] <= 0.5);
-        counts.push_back(30 - std::count(x.begin(), x.end(), 0.5));
+        counts.push_back(30 - std::ranges::count(x, 0.5));
     }
-    CHECK(std::count(counts.begin(), counts.end(), 1) > 10);
-    CHECK(*std::max_element(counts.begin(), counts.end()) > 10);
+    CHECK(std::ranges::count(counts, 1) > 10);
+    CHECK(*std::ranges::max_element(counts) > 10);
 }
 
 TEST_CASE("A replicate is the same point if that may be repeated, and else a hair away") {

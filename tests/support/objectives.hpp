@@ -31,7 +31,7 @@ template <class Run>
 double median(std::int64_t seeds, const Run& run) {
     std::vector<double> values;
     for (std::int64_t seed = 0; seed < seeds; ++seed) values.push_back(run(seed));
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return values[values.size() / 2];
 }
 

@@ -7,7 +7,7 @@ namespace ordinary {
 
 // The value below which lies `share` of them.
 inline double quantile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return values.at(static_cast<std::size_t>(std::lround(share * static_cast<double>(values.size() - 1))));
 }
 

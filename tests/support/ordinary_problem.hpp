@@ -118,7 +118,7 @@ struct Problem {
     sonde::Direction direction() const { return value_units.scale > 0 ? sonde::minimize : sonde::maximize; }
     bool noisy() const { return noise_share > 0; }
     bool discrete() const {
-        return std::none_of(knobs.begin(), knobs.end(), [](const Knob& knob) { return knob.places.empty(); });
+        return std::ranges::none_of(knobs, [](const Knob& knob) { return knob.places.empty(); });
     }
 
     // The deviation of a reading, in the stated units. Rounding at random adds a sixth of its step squared.
@@ -141,8 +141,7 @@ struct Problem {
 
     bool truly_feasible(const sonde::Point& x) const {
         const std::vector<double> at = places(x);
-        return std::all_of(constraints.begin(), constraints.end(),
-                           [&](const Constraint& one) { return one.excess(at) <= 0; });
+        return std::ranges::all_of(constraints, [&](const Constraint& one) { return one.excess(at) <= 0; });
     }
 
     // One evaluation. A penalty is exact, and a noisy reading is rounded up or down at random, without bias.
@@ -232,13 +231,12 @@ struct Problem {
         text << shapes[static_cast<std::size_t>(shape)] << ", " << outputs[static_cast<std::size_t>(output)]
              << (direction() == sonde::minimize ? ", minimized, " : ", maximized, ") << knobs.size() << " parameters (";
         for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-            if (const auto count = std::count_if(
-                    knobs.begin(), knobs.end(), [&](const Knob& knob) { return knob.kind == static_cast<Kind>(kind); }))
+            if (const auto count = std::ranges::count_if(
+                    knobs, [&](const Knob& knob) { return knob.kind == static_cast<Kind>(kind); }))
                 text << count << ' ' << kinds[kind] << ", ";
         }
-        text << std::count_if(knobs.begin(), knobs.end(), [](const Knob& knob) { return knob.parent.has_value(); })
-             << " conditional, "
-             << std::count_if(knobs.begin(), knobs.end(), [](const Knob& knob) { return knob.weight == 0; })
+        text << std::ranges::count_if(knobs, [](const Knob& knob) { return knob.parent.has_value(); })
+             << " conditional, " << std::ranges::count_if(knobs, [](const Knob& knob) { return knob.weight == 0; })
              << " idle), noise " << 100 * noise_share << "%, " << constraints.size() << " constraints, budget "
              << budget << ", batches of " << batch_size;
         return text.str();
@@ -259,7 +257,7 @@ struct Problem {
         sonde::Random random = sonde::Random(seed).stream(-1);
         for (std::int64_t i = std::ssize(order) - 1; i > 0; --i)
             std::iter_swap(other.order.begin() + i, other.order.begin() + random.below(i + 1));
-        if (other.order == order) std::reverse(other.order.begin(), other.order.end());
+        if (other.order == order) std::ranges::reverse(other.order);
         for (auto child = other.order.begin(); child != other.order.end(); ++child) {
             if (!knobs[*child].parent) continue;
             const auto parent = std::find(child, other.order.end(), *knobs[*child].parent);

@@ -15,7 +15,7 @@ void check_refused(const Action& action, std::initializer_list<std::string> part
         const std::string message = error.what();
         for (const std::string& part : parts) {
             CAPTURE(message, part);
-            CHECK(message.find(part) != std::string::npos);
+            CHECK(message.contains(part));
         }
         return;
     }

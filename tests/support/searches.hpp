@@ -14,14 +14,14 @@ inline bool crowded(const sonde::Result& result) {
     while (draws.size() < 50) {
         draws.record({.id = draws.size(), .point = random(draws).value()});
         const auto same = [&](const sonde::Trial& trial) { return trial.point == draws.trials().back().point; };
-        repeats += std::any_of(result.trials.begin(), result.trials.end(), same) ? 1 : 0;
+        repeats += std::ranges::any_of(result.trials, same) ? 1 : 0;
     }
     return repeats > 5;
 }
 
 // The optimizer puts a random point in place of an unusable proposal, which would hide a broken strategy.
 inline sonde::Result unreplaced(sonde::Result result) {
-    const auto replaced = std::find_if(result.trials.begin(), result.trials.end(), [](const sonde::Trial& trial) {
+    const auto replaced = std::ranges::find_if(result.trials, [](const sonde::Trial& trial) {
         return trial.note && trial.note->step == sonde::Note::Step::replacement;
     });
     if (replaced == result.trials.end() || crowded(result)) return result;

@@ -54,8 +54,7 @@ TEST_CASE("The front is exactly the points that nothing dominates") {
         const std::vector<std::size_t> front = sonde::pareto_indices(points);
         for (std::size_t i = 0; i < points.size(); ++i) {
             const auto beats = [&](const std::vector<double>& other) { return sonde::dominates(other, points[i]); };
-            REQUIRE(std::count(front.begin(), front.end(), i) ==
-                    (std::none_of(points.begin(), points.end(), beats) ? 1 : 0));
+            REQUIRE(std::ranges::count(front, i) == (std::ranges::none_of(points, beats) ? 1 : 0));
         }
     }
 }

@@ -34,10 +34,8 @@ struct Domain {
     [[nodiscard]] bool coarse(Index d) const {
         return steps(d) != nullptr && steps(d)->count() > 1 && steps(d)->count() <= effort::coarse_levels;
     }
-    [[nodiscard]] bool has_continuous_axis() const { return std::count(discrete.begin(), discrete.end(), nullptr) > 0; }
-    [[nodiscard]] bool continuous() const {
-        return std::count(discrete.begin(), discrete.end(), nullptr) == dimension();
-    }
+    [[nodiscard]] bool has_continuous_axis() const { return std::ranges::count(discrete, nullptr) > 0; }
+    [[nodiscard]] bool continuous() const { return std::ranges::count(discrete, nullptr) == dimension(); }
 
     // Those with an order and more than one value.
     [[nodiscard]] std::vector<Index> ordered_axes() const {
@@ -50,7 +48,7 @@ struct Domain {
     // Whether some parameter has enough values to refine.
     [[nodiscard]] bool has_fine_axis() const {
         const std::vector<Index> axes = ordered_axes();
-        return std::any_of(axes.begin(), axes.end(), [&](Index d) { return !coarse(d); });
+        return std::ranges::any_of(axes, [&](Index d) { return !coarse(d); });
     }
 
     // The part within `radius` of `centre` along each ordered axis, or within one step if that is more.

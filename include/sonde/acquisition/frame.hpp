@@ -64,13 +64,13 @@ struct Frame {
         for (Index j = 0; j < size && !turning; ++j)
             for (Index i = 0; i < size; ++i) moments(i, j) *= i == j ? 1 : 0;
         Vector steepness = diagonalize(moments, map);
-        const double steepest = *std::max_element(steepness.begin(), steepness.end());
+        const double steepest = *std::ranges::max_element(steepness);
         if (!(steepest > 0) || std::isinf(steepest)) return;
         for (double& one : steepness) one = std::pow(std::sqrt(std::abs(one) / steepest) + floor, rate);
 
         Matrix turned = Matrix::Identity(size, size);
         const Vector squares = diagonalize(weighted_gram(map, steepness), turned);
-        const double largest = *std::max_element(squares.begin(), squares.end());
+        const double largest = *std::ranges::max_element(squares);
         for (Index i = 0; i < size; ++i) {
             stretch[axis(i)] = std::sqrt(std::max<double>(squares[i] / largest, 1e-8));
             for (Index j = 0; j < size; ++j) axes(axis(i), axis(j)) = turned(i, j);

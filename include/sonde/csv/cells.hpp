@@ -32,7 +32,7 @@ inline std::string csv_row(const Cells& fields) {
 
 // Excel takes a file for UTF-8 only if it starts with a byte-order mark.
 inline std::string marked_as_utf8(const std::string& file) {
-    const bool ascii = std::none_of(file.begin(), file.end(), [](char c) { return (c & 0x80) != 0; });
+    const bool ascii = std::ranges::none_of(file, [](char c) { return (c & 0x80) != 0; });
     return ascii ? file : joined({byte_order_mark, file});
 }
 

@@ -108,7 +108,7 @@ private:
     }
 
     [[nodiscard]] std::size_t separators_in(std::string_view text) const {
-        return static_cast<std::size_t>(std::count(text.begin(), text.end(), separator()));
+        return static_cast<std::size_t>(std::ranges::count(text, separator()));
     }
 
     void note(std::string_view quoted) {

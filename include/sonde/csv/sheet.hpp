@@ -47,7 +47,7 @@ public:
     static Columns completed(Columns columns, const Optimizer& optimizer) {
         const std::lock_guard lock(*optimizer.mutex_);
         const std::vector<Trial>& trials = optimizer.history_.trials();
-        const auto done = std::find_if(trials.begin(), trials.end(), std::mem_fn(&Trial::done));
+        const auto done = std::ranges::find_if(trials, std::mem_fn(&Trial::done));
         if (columns.values.empty()) columns.values = numbered("value", optimizer.task_.directions.size());
         if (columns.cost.empty() && optimizer.task_.cost_limit) columns.cost = "cost";
         if (done == trials.end()) return columns;
@@ -197,7 +197,7 @@ private:
 
         if (Point point = point_of(row, history_[id].point); point != history_[id].point) {
             const auto same = [&](const Trial& state) { return point_of(row, state.point) == state.point; };
-            outdated = std::any_of(past.begin(), past.end(), same);
+            outdated = std::ranges::any_of(past, same);
             if (!outdated) require_no_old_setting(row, history_[id], past);
             if (!outdated) record(row, amendment(history_[id], std::move(point)), changes_.amended);
         }
@@ -206,7 +206,7 @@ private:
         if (outcome && trial.pending()) record(row, concluded(row, trial, *outcome), changes_.told);
         const auto same = [&](const Trial& state) { return same_readings(concluded(row, state, *outcome), state); };
         if (outcome && !same_outcome(concluded(row, trial, *outcome), trial)) {
-            const bool old = !same(trial) && std::any_of(past.begin(), past.end(), same);
+            const bool old = !same(trial) && std::ranges::any_of(past, same);
             if (!old) require_no_old_reading(row, trial, concluded(row, trial, *outcome), past);
             if (!old) record(row, mended(concluded(row, trial, *outcome), Trial::Mend::correction), changes_.corrected);
             outdated = outdated || old;
@@ -220,7 +220,7 @@ private:
             known.refuse_conflict(result, history_);
         } catch (const UsageError&) {
             const auto same = [&](const Trial& one) { return one.added && one.counts() && one.point == result.point; };
-            const std::int64_t id = std::find_if(history_.trials().begin(), history_.trials().end(), same)->id;
+            const std::int64_t id = std::ranges::find_if(history_.trials(), same)->id;
             table_.refuse_row(row,
                               {"trial ", id, " has these settings, and another result. To correct it, type ", id,
                                " under \"trial\". To enter second readings, set options.noise to Noise::present()"});
@@ -245,8 +245,7 @@ private:
         for (const Table::Row* row : rows) {
             const std::optional<Outcome> outcome = table_.outcome(*row);
             const auto readings = table_.readings(*row);
-            if (!outcome &&
-                !std::all_of(readings.begin(), readings.end(), [](const std::string& cell) { return cell.empty(); }))
+            if (!outcome && !std::ranges::all_of(readings, [](const std::string& cell) { return cell.empty(); }))
                 unfinished_row_ = row->number;
             if (!outcome) continue;
             const Point point = table_.point(*row, table_.settings(*row));
@@ -300,7 +299,7 @@ void write_sheet(const Optimizer& optimizer, const std::string& path, const Colu
     Cells fields{"trial"};
     for (std::int64_t i = 0; i < space.size(); ++i) {
         const std::string name = space.name(i);
-        const bool taken = name == "trial" || std::count(outcomes.begin(), outcomes.end(), name) > 0;
+        const bool taken = name == "trial" || std::ranges::count(outcomes, name) > 0;
         fields.push_back(csv_text(taken ? name + '_' : name));
     }
     for (const std::string& name : outcomes) fields.push_back(csv_text(name));

@@ -57,8 +57,8 @@ public:
             return text(name) == "nan" ? std::nan("") : number(row, outcome_.at(name));
         };
         const std::string status = folded(words(row, status_));
-        const bool blank = std::all_of(names_.values.begin(), names_.values.end(),
-                                       [&](const std::string& name) { return text(name).empty(); });
+        const bool blank =
+            std::ranges::all_of(names_.values, [&](const std::string& name) { return text(name).empty(); });
         if (blank && status != "failed") return std::nullopt;
         Outcome made;
         if (!names_.cost.empty() && !text(names_.cost).empty()) made.cost = read(names_.cost);
@@ -139,11 +139,11 @@ private:
         if (column == status_ && word == "failed") return true;
         if (!claims_.contains(column))
             return column == unclaimed("trial") ? std::optional(is_number(text)) : std::nullopt;
-        const auto parameter = std::find(parameters_.begin(), parameters_.end(), column);
+        const auto parameter = std::ranges::find(parameters_, column);
         if (parameter == parameters_.end()) return is_number(text) || word == "failed" || word == "nan";
         const Parameter& one = space_[parameter - parameters_.begin()];
         const auto alike = [&](const std::string& label) { return folded(label) == word; };
-        return is_number(text) || std::any_of(one.labels().begin(), one.labels().end(), alike) ||
+        return is_number(text) || std::ranges::any_of(one.labels(), alike) ||
                (one.kind() == Parameter::Kind::boolean && (word == "yes" || word == "no"));
     }
 
@@ -155,9 +155,7 @@ private:
 
     // Where Sonde writes a file, a name that another column has gets underscores, and a parameter's the most.
     [[nodiscard]] std::string heading_of(std::string name, const std::vector<std::string>& outcomes) const {
-        const auto is_outcome = [&](const std::string& one) {
-            return std::count(outcomes.begin(), outcomes.end(), one) > 0;
-        };
+        const auto is_outcome = [&](const std::string& one) { return std::ranges::count(outcomes, one) > 0; };
         const auto spare = [&](const std::string& one) {
             return unclaimed(one) && !space_.find(one) && !is_outcome(one);
         };
@@ -177,14 +175,14 @@ private:
         const std::string& text = cell(row, column);
         const std::vector<std::string>& labels = parameter.labels();
         for (const std::string_view exact : {unguarded(text), std::string_view(text)})
-            if (std::count(labels.begin(), labels.end(), exact) > 0) return std::string(exact);
+            if (std::ranges::count(labels, exact) > 0) return std::string(exact);
         std::string wanted = folded(unguarded(words(row, column)));
         const bool boolean = parameter.kind() == Parameter::Kind::boolean;
         if (boolean && (wanted == "1" || wanted == "yes")) wanted = "true";
         if (boolean && (wanted == "0" || wanted == "no")) wanted = "false";
         const auto alike = [&](const std::string& one) { return folded(one) == wanted; };
-        const auto count = std::count_if(labels.begin(), labels.end(), alike);
-        if (count == 1) return *std::find_if(labels.begin(), labels.end(), alike);
+        const auto count = std::ranges::count_if(labels, alike);
+        if (count == 1) return *std::ranges::find_if(labels, alike);
         if (count == 0 && names_.other_labels && !boolean) return legible(unguarded(text));
         refuse_cell(row, column,
                     {shown(text), " must be ", parameter.domain(),

@@ -36,7 +36,7 @@ public:
         for (const Move& move : moves) {
             const auto same = [&](const Move& other) { return other.range == move.range && other.key == move.key; };
             if (move.key == Move::place) std::erase_if(all, same);
-            const auto twin = std::find_if(all.begin(), all.end(), same);
+            const auto twin = std::ranges::find_if(all, same);
             if (twin == all.end()) {
                 all.push_back(move);
             } else {

@@ -15,9 +15,7 @@ inline constexpr Index observation_limit = 25'000;
 struct Numbers {
     // NOLINTBEGIN(*-explicit-*)
     Numbers(std::initializer_list<double> list) : Numbers(std::vector<double>(list)) {}
-    Numbers(const std::vector<double>& list) : all(std::ssize(list)) {
-        std::copy(list.begin(), list.end(), all.data());
-    }
+    Numbers(const std::vector<double>& list) : all(std::ssize(list)) { std::ranges::copy(list, all.data()); }
     template <class Derived>
     Numbers(const Eigen::DenseBase<Derived>& list) : all(list.reshaped()) {
         if (list.rows() > 1 && list.cols() > 1)

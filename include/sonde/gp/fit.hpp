@@ -111,7 +111,7 @@ public:
         for (std::size_t i = 0; i < all_.size(); ++i) all_[i]->least *= std::min<double>(wiggly_[i] / typical_[i], 1);
 
         const std::vector<Index> scattered = scattered_rows();
-        if (std::any_of(all_.begin(), all_.end(), was_given)) explore(given_or(typical_), scattered);
+        if (std::ranges::any_of(all_, was_given)) explore(given_or(typical_), scattered);
         explore(typical_, scattered);
         if (options_.restarts > 0) explore_finely(neighbourly_);
         Random random(options_.seed);
@@ -180,7 +180,7 @@ private:
     std::vector<Index> least_rows(const Vector& keys) {
         std::vector<Index> rows = order_by(keys.data(), keys.size(), random_);
         rows.resize(static_cast<std::size_t>(part_));
-        std::sort(rows.begin(), rows.end());
+        std::ranges::sort(rows);
         return rows;
     }
 

@@ -60,7 +60,7 @@ inline std::vector<Index> order_by(const double* keys, Index count, Random& rand
         rows[static_cast<std::size_t>(i)] = i;
         std::swap(rows[static_cast<std::size_t>(i)], rows[static_cast<std::size_t>(random.below(i + 1))]);
     }
-    std::stable_sort(rows.begin(), rows.end(), [&](Index a, Index b) { return keys[a] < keys[b]; });
+    std::ranges::stable_sort(rows, [&](Index a, Index b) { return keys[a] < keys[b]; });
     return rows;
 }
 
@@ -68,14 +68,14 @@ inline std::vector<Index> order_by(const double* keys, Index count, Random& rand
 // empty stretches don't count. It is 0 for a constant.
 inline double filled_range(const Matrix& x, Index d) {
     std::vector<double> values(&x(0, d), &x(0, d) + x.rows()), spans;
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     values.erase(std::unique(values.begin(), values.end()), values.end());
     // Runs are long enough to even out chance and near repeats, and short enough that few cross an empty stretch.
     const auto gaps = static_cast<double>(values.size() - 1);
     const auto run = static_cast<std::size_t>(std::sqrt(gaps));
     if (run == 0) return 0;
     for (std::size_t i = run; i < values.size(); ++i) spans.push_back(values[i] - values[i - run]);
-    std::sort(spans.begin(), spans.end());
+    std::ranges::sort(spans);
     return spans[(spans.size() - 1) / 2] * gaps / static_cast<double>(run);
 }
 

@@ -20,7 +20,7 @@ public:
         std::vector<double> slopes;
         for (Index i = 0; i < size(); ++i)
             slopes.push_back(row_squares(changes_, i) / (row_squares(offsets_, i) + least_offset * least_offset));
-        std::sort(slopes.begin(), slopes.end());
+        std::ranges::sort(slopes);
         // The very steepest may be where an output explodes, and most of the others along a valley.
         const double slope = slopes.data()[std::max<Index>(size() / 2, size() - dimension())] + 1e-20;
         const double reach = tuning.residual_length * tuning.residual_length * static_cast<double>(dimension());

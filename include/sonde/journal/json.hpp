@@ -72,7 +72,7 @@ struct Names {
     const char* operator[](Enum value) const { return names[static_cast<std::size_t>(value)]; }
 
     Enum parse(const std::string& name) const {
-        const auto found = std::find(names.begin(), names.end(), name);
+        const auto found = std::ranges::find(names, name);
         if (found != names.end()) return static_cast<Enum>(found - names.begin());
         throw std::runtime_error(in_quotes(name) + " must be one of " + listing(count, [&](std::int64_t i) {
                                      return in_quotes(names[static_cast<std::size_t>(i)]);

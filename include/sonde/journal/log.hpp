@@ -38,7 +38,7 @@ public:
         }
         // A written ask or report outlives a kill as it is, and one that a power cut takes costs no result.
         const auto is_ask = [](const Trial& event) { return event.pending() && event.mend == Trial::Mend::none; };
-        const bool asks = std::all_of(events.begin(), events.end(), is_ask);
+        const bool asks = std::ranges::all_of(events, is_ask);
         // Asks end early, which leaves room for the results of those that are pending.
         const auto room = static_cast<std::size_t>(size_limit_ / 16 * (asks ? 15 : 16) - 100);
         if (size_ + lines.size() > room)

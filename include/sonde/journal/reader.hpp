@@ -16,7 +16,7 @@ public:
         const std::string_view readable = without_blank_end(text.substr(0, text.find('\0')));
         read_lines(path, readable);
         if (readable.size() == text.size() || (task && !shows_a_sync(text.substr(whole_size)))) return;
-        refuse_line(path, 1 + std::count(text.data(), text.data() + text.find('\0'), '\n'),
+        refuse_line(path, 1 + std::ranges::count(text.substr(0, text.find('\0')), '\n'),
                     task ? "it has a zero byte, and results that may have been saved follow it"
                          : "it has a zero byte: a journal is UTF-8 text");
     }

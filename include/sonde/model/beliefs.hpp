@@ -52,7 +52,7 @@ struct Beliefs {
             front.push_back(values[i]);
             incumbents.push_back(points[i]);
         }
-        std::fill(tie_gaps.begin(), tie_gaps.end(), 0);
+        std::ranges::fill(tie_gaps, 0);
     }
 
     // With no worth, it looks for a feasible point. The beliefs must outlive it.

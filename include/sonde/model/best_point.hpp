@@ -13,7 +13,7 @@ inline Domain under_conditions(Domain domain, const RunModel& model, const Given
     for (const auto& [i, value] : given.values()) {
         Index axis = i;
         if (const Layout* layout = model.layout()) {
-            axis = std::find(layout->axes.begin(), layout->axes.end(), IndexRange{i, i + 1}) - layout->axes.begin();
+            axis = std::ranges::find(layout->axes, IndexRange{i, i + 1}) - layout->axes.begin();
             if (axis == std::ssize(layout->axes)) continue;  // the model takes it to have no effect of its own
         }
         domain.box.low[axis] = domain.box.high[axis] = model.task().space[i].to_unit(value);
@@ -68,7 +68,7 @@ inline Beliefs bounded(Beliefs beliefs, double objective_deviations, double limi
 // By the means of the limits.
 inline bool seems_feasible(const Beliefs& beliefs, const Vector& x) {
     const auto holds = [&](const Beliefs::Limit& limit) { return mean_at(*limit.output, x) <= limit.level; };
-    return std::all_of(beliefs.limits.begin(), beliefs.limits.end(), holds);
+    return std::ranges::all_of(beliefs.limits, holds);
 }
 
 // The trials, moved into the domain, and `scattered` other points.

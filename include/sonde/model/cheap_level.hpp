@@ -74,7 +74,7 @@ private:
         std::vector<double> readings;
         for (const Sample* row : rows)
             if (readings.size() < first) readings.push_back(row->outputs[k]);
-        std::sort(readings.begin(), readings.end());
+        std::ranges::sort(readings);
         for (std::size_t i = readings.size() / 2; i < readings.size(); ++i)
             if (readings[i] > readings[0]) return std::min<double>(readings[i] - readings[0], 1e300);
         return readings[0] == 0 ? 1 : std::abs(readings[0]);

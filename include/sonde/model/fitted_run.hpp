@@ -73,8 +73,7 @@ private:
     // A cheap level may be off by any amount, so its trials count only until there is a real one.
     static std::vector<Trial> real(std::vector<Trial> trials) {
         const auto cheap = [](const Trial& trial) { return !trial.point.full_fidelity(); };
-        if (std::any_of(trials.begin(), trials.end(),
-                        [&](const Trial& trial) { return trial.done() && !cheap(trial); }))
+        if (std::ranges::any_of(trials, [&](const Trial& trial) { return trial.done() && !cheap(trial); }))
             std::erase_if(trials, cheap);
         return trials;
     }
@@ -94,7 +93,7 @@ private:
             noise.assumed = !noise.certain() && noise.chance >= tuning().reported_chance && !(untested && has_blocks());
             if (untested && model_.repeatable()) noise.chance = tuning().continuous_chance;
         }
-        while (std::any_of(noises.begin(), noises.end(), std::mem_fn(&NoiseBelief::assumed))) {
+        while (std::ranges::any_of(noises, std::mem_fn(&NoiseBelief::assumed))) {
             Surrogates assuming = fitted(noises);
             bool refuted = false;
             for (std::size_t k = 0; k < noises.size(); ++k)

@@ -61,7 +61,7 @@ inline Identifiability identifiability(const ResidualModel& model, std::vector<I
     while (!axes.empty()) {
         const Matrix& inverse = made.covariance = inverse_information(jacobian, axes);
         const auto weakest =
-            std::max_element(axes.begin(), axes.end(), [&](Index a, Index b) { return inverse(a, a) < inverse(b, b); });
+            std::ranges::max_element(axes, [&](Index a, Index b) { return inverse(a, a) < inverse(b, b); });
         const double variance = inverse(*weakest, *weakest);
         Vector x = model.centre();
         Vector change = Vector::Zero(jacobian.rows());

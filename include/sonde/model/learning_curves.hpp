@@ -142,7 +142,7 @@ private:
                 sum -= (curve[i].value - curve[i - 1].value) * (curve[i - 1].value - curve[i - 2].value);
             variances.push_back(sum > 0 && std::isfinite(sum) ? sum / static_cast<double>(count) : 0);
         }
-        std::sort(variances.begin(), variances.end());
+        std::ranges::sort(variances);
         return variances.empty() ? 0 : std::abs(exchange_rate_) * std::sqrt(variances[variances.size() / 2]);
     }
 
@@ -186,7 +186,7 @@ private:
             const Reading read = *readings[i];
             to_come.push_back(std::max<double>(std::abs(read.value - value), std::abs(read.gain)));
         }
-        std::sort(to_come.begin(), to_come.end());
+        std::ranges::sort(to_come);
         const double least = 1e-9 * std::abs(ranking[0].first) + 1e-300;
         rung.scale = {ranking[0].first, std::clamp(to_come[to_come.size() / 2], least, 1e300)};
         rung.centre = *readings[ranking[0].second];

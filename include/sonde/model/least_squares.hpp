@@ -68,7 +68,7 @@ inline std::vector<Vector> equalities_at(const Point& point, const std::vector<I
     for (const LinearConstraint& constraint : point.space().linear_constraints()) {
         Vector weights = Vector::Zero(point.size());
         for (const auto& [i, weight] : constraint.weights)
-            if (std::count(axes.begin(), axes.end(), i) > 0)
+            if (std::ranges::count(axes, i) > 0)
                 weights[i] += weight * units_per_coordinate(point.space()[i], point[i]);
         if (constraint.equality && sum_of_squares(weights) > 0) all.push_back(weights);
     }

@@ -138,7 +138,7 @@ Model::Model(const Task& task, const std::vector<Trial>& trials, std::int64_t ob
         if (sign(task.directions[objective_]) * (made.value - front_[leading].value) < 0) leading = front_.size() - 1;
     }
     leader_ = front_[leading];
-    if (std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::stopped))) learn_from_stopped(trials);
+    if (std::ranges::any_of(trials, std::mem_fn(&Trial::stopped))) learn_from_stopped(trials);
 }
 
 // Only real values say which trial leads, and whether there is noise. Forecasts then fill in the rest of the space.

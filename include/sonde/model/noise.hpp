@@ -118,7 +118,7 @@ private:
             const double change = half_change(from, *other, k);
             if (change > 0 && distance(other) > furthest / 4 + resolution) slopes.push_back(change / distance(other));
         }
-        std::sort(slopes.begin(), slopes.end());
+        std::ranges::sort(slopes);
         return slopes.empty() ? 0 : std::min<double>(slopes[slopes.size() / 2], 100 * slopes[slopes.size() / 8]);
     }
 

@@ -30,7 +30,7 @@ using Samples = std::vector<const Sample*>;
 
 // Empty if no row has one.
 inline Vector own_deviations(const Samples& rows) {
-    if (std::none_of(rows.begin(), rows.end(), [](const Sample* row) { return row->deviation > 0; })) return {};
+    if (std::ranges::none_of(rows, [](const Sample* row) { return row->deviation > 0; })) return {};
     Vector deviations(std::ssize(rows));
     for (std::size_t i = 0; i < rows.size(); ++i) deviations.data()[i] = rows[i]->deviation;
     return deviations;

@@ -24,7 +24,7 @@ public:
             for (std::size_t j = 0; j < size; ++j) all[j] = {distances.data()[j], j};
             keep_least(all, static_cast<std::size_t>(tuning.noise_neighbours));
             neighbours_.push_back(all);
-            tied_.push_back(std::count(readings.begin(), readings.end(), readings[i]) > 1);
+            tied_.push_back(std::ranges::count(readings, readings[i]) > 1);
         }
     }
 
@@ -69,7 +69,7 @@ private:
         std::vector<double> untied;
         for (const auto& [distance, i] : rows)
             if (!tied_[i]) untied.push_back(squares.data()[i]);
-        std::sort(untied.begin(), untied.end());
+        std::ranges::sort(untied);
         return untied.empty() ? 0 : untied[untied.size() / 2] / median_of_chi_square;
     }
 

@@ -37,7 +37,7 @@ inline Ranges without(IndexRange range, const Ranges& others) {
 inline void include(Ranges& ranges, const IndexRange& range) {
     for (const IndexRange& part : without(range, ranges)) {
         const auto later = [&](const IndexRange& other) { return other.first > part.first; };
-        ranges.insert(std::find_if(ranges.begin(), ranges.end(), later), part);
+        ranges.insert(std::ranges::find_if(ranges, later), part);
     }
 }
 

@@ -103,7 +103,7 @@ private:
 
     // Under noise a repeat is news.
     Samples distinct(DistinctSamples& cells, double share, const std::vector<NoiseBelief>& noises) const {
-        const bool noisy = std::any_of(noises.begin(), noises.end(), std::mem_fn(&NoiseBelief::modelled));
+        const bool noisy = std::ranges::any_of(noises, std::mem_fn(&NoiseBelief::modelled));
         return noisy ? observations().all() : cells.read(observations(), share);
     }
 

@@ -232,7 +232,7 @@ private:
         if (!noise.certain()) return;
         Vector declared = Vector::Zero(y.size());
         for (Index i = 0; i < y.size() && noise.deviation > 0; ++i) declared[i] = warped_variance(noise.deviation, i);
-        const double scale = std::max<double>(posterior_.scale(), *std::min_element(declared.begin(), declared.end()));
+        const double scale = std::max<double>(posterior_.scale(), *std::ranges::min_element(declared));
         ReadingNoise readings(x, warped_, nugget(), *tuning_);
         for (int round = 0; round < tuning_->noise_rounds; ++round) {
             readings.update(leave_one_out(posterior_), declared);

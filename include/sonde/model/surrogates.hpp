@@ -112,9 +112,8 @@ public:
         made.noise = first.noise.certain() ? std::sqrt(first.nugget(best[0])) : 0;
         for (std::size_t k = 0; k < objectives_; ++k) {
             const auto less = [&](Index a, Index b) { return estimates(a)[k] < estimates(b)[k]; };
-            made.tie_gaps.push_back(outputs_[k]->noise.certain()
-                                        ? 0
-                                        : outputs_[k]->tie_gap(*std::min_element(best.begin(), best.end(), less)));
+            made.tie_gaps.push_back(
+                outputs_[k]->noise.certain() ? 0 : outputs_[k]->tie_gap(*std::ranges::min_element(best, less)));
         }
         made.log_unit = first.warp().log_unit(first.posterior().smoothed(best[0]));
         return made;
@@ -137,7 +136,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Index> best_rows(const Vector& risk) const {
-        const double least = *std::min_element(risk.begin(), risk.end());
+        const double least = *std::ranges::min_element(risk);
         std::vector<std::vector<double>> values;
         std::vector<Index> safest, best;
         for (Index i = 0; i < risk.size(); ++i) {

@@ -7,10 +7,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <string_view>
 #include <vector>
 
 namespace sonde::detail {
@@ -26,9 +28,10 @@ inline std::vector<int> writable_descriptors() {
     DIR* const folder = opendir("/dev/fd");
     if (folder == nullptr) return writable;
     while (const dirent* const entry = readdir(folder)) {
-        const int descriptor = std::atoi(entry->d_name);
-        if (entry->d_name[0] != '.' && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
-            writable.push_back(descriptor);
+        const std::string_view name = entry->d_name;
+        int descriptor = -1;
+        std::from_chars(name.data(), name.data() + name.size(), descriptor);
+        if (descriptor >= 0 && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) writable.push_back(descriptor);
     }
     closedir(folder);
     return writable;

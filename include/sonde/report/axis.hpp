@@ -71,13 +71,12 @@ inline Axis log_axis(std::string name, double low, double high, double margin = 
 // In increasing order, without NaN, infinity, or a minority so far out that the rest would be one flat line.
 inline std::vector<double> bulk(std::vector<double> values, Direction direction) {
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    std::sort(values.begin(), values.end(),
-              [&](double a, double b) { return sign(direction) * a < sign(direction) * b; });
+    std::ranges::sort(values, [&](double a, double b) { return sign(direction) * a < sign(direction) * b; });
     for (std::size_t i = values.size(); i-- > std::max<std::size_t>(values.size() / 3, 3);) {
         const double spread = std::abs(values[i - 1] - values[0]);
         if (spread > 0 && std::abs(values[i] - values[0]) > 1e6 * spread) values.resize(i);
     }
-    if (direction == maximize) std::reverse(values.begin(), values.end());
+    if (direction == maximize) std::ranges::reverse(values);
     return values;
 }
 

@@ -60,10 +60,10 @@ inline std::vector<Column> columns(const Result& result, const std::vector<std::
                            }});
         }
     };
-    const auto done = std::find_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::done));
+    const auto done = std::ranges::find_if(result.trials, std::mem_fn(&Trial::done));
     add_each("value", &Trial::values, result.task.directions.size());
     add_each("constraint", &Trial::constraints, done == result.trials.end() ? 0 : unnamed_constraints(*done).size());
-    if (std::any_of(result.trials.begin(), result.trials.end(), [](const Trial& trial) { return trial.deviation > 0; }))
+    if (std::ranges::any_of(result.trials, [](const Trial& trial) { return trial.deviation > 0; }))
         all.push_back(
             {"deviation", [](const Trial& trial) { return trial.deviation > 0 ? trial.deviation : std::nan(""); }});
     if (result.cost() > 0)
@@ -73,7 +73,7 @@ inline std::vector<Column> columns(const Result& result, const std::vector<std::
             {.name = name, .number = [name](const Trial& trial) { return trial.reading(name); }, .users = true});
     for (const std::int64_t i : parameters) all.push_back(parameter_column(result.task.space, i));
     add_embedding_columns(result, all);
-    if (std::any_of(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::added)))
+    if (std::ranges::any_of(result.trials, std::mem_fn(&Trial::added)))
         all.push_back({"added", {}, [](const Trial& trial) { return trial.added ? "true" : "false"; }});
     all.push_back({"error", {}, [](const Trial& trial) { return trial.error; }});
     return all;
@@ -87,7 +87,7 @@ inline std::vector<std::int64_t> listed_parameters(const Space& space, const std
     std::vector<std::int64_t> chosen;
     for (const Importance& one : importances)
         if (std::ssize(chosen) < limit) chosen.push_back(one.index);
-    std::sort(chosen.begin(), chosen.end());
+    std::ranges::sort(chosen);
     return chosen;
 }
 

@@ -97,7 +97,7 @@ inline std::string convergence(const Result& result) {
         if (best.size() > 2) plots += figure(gap_plot(result, best));
     }
     const auto reported = [](const Trial& trial) { return trial.finished() && !trial.curve.empty(); };
-    if (std::any_of(result.trials.begin(), result.trials.end(), reported)) plots += figure(curves_plot(result));
+    if (std::ranges::any_of(result.trials, reported)) plots += figure(curves_plot(result));
     return section("Convergence", note, plots);
 }
 

@@ -8,7 +8,7 @@ namespace sonde::detail::report {
 // Whether a trial with a better value breaks limit k.
 inline bool blocks_better(const Result& result, const Trial& chosen, std::size_t k) {
     const double factor = sign(result.task.directions[0]);
-    return std::any_of(result.trials.begin(), result.trials.end(), [&](const Trial& trial) {
+    return std::ranges::any_of(result.trials, [&](const Trial& trial) {
         return trial.eligible() && factor * trial.value < factor * chosen.value && !all_limits(trial)[k].holds();
     });
 }

@@ -35,7 +35,7 @@ inline std::string facts(const Result& result, const std::vector<Trial>& optimal
     std::string note = result.stop_reason == StopReason::none ? "The run has not ended" : "Why it stopped: ";
     if (result.stop_reason != StopReason::none) note += describe(result.stop_reason);
     note += result.stop_message.empty() ? "." : " (" + escaped(result.stop_message) + ").";
-    const auto failure = std::find_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::failed));
+    const auto failure = std::ranges::find_if(result.trials, std::mem_fn(&Trial::failed));
     if (failure != result.trials.end()) note += " The first failure: " + element("q", escaped(failure->error));
     return element("dl", all) + element("p", note) + '\n';
 }

@@ -8,7 +8,7 @@ namespace sonde::detail::report {
 // Of very many, each stretch is drawn as the range that it spans.
 inline Plot residual_plot(const Residuals& residuals) {
     constexpr std::size_t most_marks = 1000;
-    const auto [low, high] = std::minmax_element(residuals.begin(), residuals.end());
+    const auto [low, high] = std::ranges::minmax_element(residuals);
     const auto last = static_cast<double>(residuals.size() - 1);
     Plot plot("The residuals of the best trial", linear_axis("position", 0, last, 0.02, 1),
               linear_axis("residual", std::min<double>(*low, 0), std::max<double>(*high, 0), 0.08));

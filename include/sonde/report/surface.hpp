@@ -60,7 +60,7 @@ public:
 
     [[nodiscard]] Plot acquisition() const {
         const Field field{study_.model.log_expected_improvement(grid_)};
-        const auto peak = std::max_element(field.values.begin(), field.values.end());
+        const auto peak = std::ranges::max_element(field.values);
         std::vector<Tick> levels;
         for (const double share : {1e-12, 1e-6, 1e-3, 0.01, 0.1, 0.5})
             levels.push_back({*peak + std::log(share), number(share)});
@@ -92,7 +92,7 @@ private:
 inline std::string surface_plots(const Study& study) {
     std::vector<std::int64_t> axes = study.movable(2);
     if (axes.size() < 2) return "";
-    std::sort(axes.begin(), axes.end());
+    std::ranges::sort(axes);
     const Surface both(study, axes[0], axes[1]);
     return figure(both.prediction()) + figure(both.acquisition());
 }

@@ -20,7 +20,7 @@ inline std::string verdict(const std::vector<HeldOut>& rows, double noise) {
         }
     }
     if (rows.size() < 10 || pairs == 0) return element("b", "There are too few different values to tell.");
-    const auto inside = static_cast<double>(std::count_if(rows.begin(), rows.end(), covered));
+    const auto inside = static_cast<double>(std::ranges::count_if(rows, covered));
     const double order = right / pairs, coverage = inside / static_cast<double>(rows.size());
     const char* const words = order < 0.65     ? "No: it predicts little better than chance."
                               : order < 0.8    ? "Roughly: it has the broad shape only."
@@ -59,7 +59,7 @@ inline Plot likelihood_plot(const Study& study) {
         heights.push_back(study.model.log_likelihood(factor));
         curve.push_back({factor, heights.back()});
     }
-    const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+    const auto [low, high] = std::ranges::minmax_element(heights);
     Plot plot("How well other length scales explain the data", log_axis("multiple of the fitted ones", 0.1, 10),
               linear_axis("log likelihood", *low, *high, 0.08));
     plot.line(curve, "blue");

@@ -36,10 +36,10 @@ private:
             const Trial& trial = history[history.finished()[k]];
             values.push_back(trial.feasible() ? sign(task_.directions[0]) * trial.value : HUGE_VAL);
         }
-        const auto least = std::min_element(values.begin(), values.end());
+        const auto least = std::ranges::min_element(values);
         if (least == values.end() || std::isinf(*least)) return count;
         const auto close = [&](double value) { return value - *least <= tolerance_; };
-        return static_cast<std::size_t>(std::find_if(values.begin(), values.end(), close) - values.begin()) + 1;
+        return static_cast<std::size_t>(std::ranges::find_if(values, close) - values.begin()) + 1;
     }
 
     // How far the median of the first feasible values is from `best`.
@@ -48,7 +48,7 @@ private:
         std::vector<double> gaps;
         for (const Trial& trial : trials)
             if (trial.feasible() && gaps.size() < first) gaps.push_back(std::abs(trial.value - best));
-        std::sort(gaps.begin(), gaps.end());
+        std::ranges::sort(gaps);
         return gaps[gaps.size() / 2];
     }
 
@@ -64,7 +64,7 @@ private:
         const auto before = static_cast<double>(std::count_if(first, first + last_gain, own));
         if (waited < (std::max)(before, patience(1))) return false;
         std::vector<std::int64_t> ids(history.finished().data(), history.finished().data() + count);
-        std::sort(ids.begin(), ids.end());
+        std::ranges::sort(ids);
         std::vector<Trial> trials;
         for (const std::int64_t id : ids) trials.push_back(history[id]);
         const Model model(task_, trials);

@@ -23,7 +23,7 @@ public:
         for (const Trial& trial : optimizer_.pending())
             if (trial.outside || !trial.point.on_grid()) optimizer_.abandon(trial);
         in_flight_ = optimizer_.pending();
-        std::reverse(in_flight_.begin(), in_flight_.end());
+        std::ranges::reverse(in_flight_);
     }
     Dispatcher(const Dispatcher&) = delete;
 

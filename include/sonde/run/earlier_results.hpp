@@ -28,7 +28,7 @@ public:
         };
         const std::optional<std::int64_t> id = first_unclaimed(by_result_, key(result), [&](std::int64_t candidate) {
             const std::span<const Trial> states = history.superseded(candidate);
-            return same(history[candidate]) || std::any_of(states.begin(), states.end(), same);
+            return same(history[candidate]) || std::ranges::any_of(states, same);
         });
         if (id) set_aside(*id);
         return id;

@@ -180,7 +180,7 @@ private:
             return point->coordinates() == state.point.coordinates() || (trial.id < resumed_ && *point == state.point);
         };
         const std::span<const Trial> states = history_.superseded(trial.id);
-        if (!point || is(trial) || std::any_of(states.begin(), states.end(), is)) return trial;
+        if (!point || is(trial) || std::ranges::any_of(states, is)) return history_[trial.id];
         detail::refuse({"trial ", trial.id, " is from another run, or its point was changed: ",
                         "tell it as it was handed out, amend() it, or add() it"});
     }
@@ -301,7 +301,7 @@ Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point) {
     if (task_.directions.size() > 1)
         detail::refuse({"report() needs one objective, and the run has ", task_.directions.size()});
     const std::int64_t id = awaited(ticket).id;
-    const bool anew = std::count(interrupted_.begin(), interrupted_.end(), id) > 0;
+    const bool anew = std::ranges::count(interrupted_, id) > 0;
     const Trial event = detail::reported(history_[id], point, anew);
     std::erase(interrupted_, id);
     enter({event});

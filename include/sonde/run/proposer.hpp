@@ -75,7 +75,7 @@ private:
     std::optional<Point> next_start(const History& history, const Wanted& wanted) {
         for (auto start = waiting_.begin(); start != waiting_.end();) {
             const bool untried = admissible(*start, task_, history), taken = untried && wanted(*start);
-            const Point point = *start;
+            Point point = *start;
             start = untried && !taken ? std::next(start) : waiting_.erase(start);
             if (taken) return point;
         }

@@ -117,10 +117,10 @@ struct Result {
     LeastSquares least_squares() const { return detail::least_squares(task, trials, best()); }
 
     // Whether some trial is feasible, so that there is a best one or a front.
-    bool feasible() const { return std::any_of(trials.begin(), trials.end(), std::mem_fn(&Trial::feasible)); }
+    bool feasible() const { return std::ranges::any_of(trials, std::mem_fn(&Trial::feasible)); }
 
     std::int64_t count(Trial::Status status) const {
-        return std::count_if(trials.begin(), trials.end(), [&](const Trial& trial) { return trial.status == status; });
+        return std::ranges::count_if(trials, [&](const Trial& trial) { return trial.status == status; });
     }
 
     // Of all the trials, as options.cost_limit counts it.
@@ -143,8 +143,8 @@ struct Result {
     // The volume between the front and `reference`, the worst values of interest, in the user's units and signs.
     double hypervolume(const std::vector<double>& reference) const {
         const auto finite = [](double value) { return std::isfinite(value); };
-        if (reference.size() != task.directions.size() || !std::all_of(reference.begin(), reference.end(), finite)) {
-            detail::refuse({"the reference point has ", std::count_if(reference.begin(), reference.end(), finite),
+        if (reference.size() != task.directions.size() || !std::ranges::all_of(reference, finite)) {
+            detail::refuse({"the reference point has ", std::ranges::count_if(reference, finite),
                             " finite values: it needs ", task.directions.size(), ", one an objective, and no other"});
         }
         std::vector<std::vector<double>> points;

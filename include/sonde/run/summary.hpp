@@ -13,8 +13,7 @@ public:
         if (!result.feasible()) {
             const auto real = [](const Trial& trial) { return trial.done() && trial.point.full_fidelity(); };
             add("best value",
-                {std::any_of(result.trials.begin(), result.trials.end(), real) ? "none: no trial is feasible"
-                                                                               : "none: no trial succeeded",
+                {std::ranges::any_of(result.trials, real) ? "none: no trial is feasible" : "none: no trial succeeded",
                  result.task.space.fidelities().empty() ? "" : " at full fidelity"});
             if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
         } else if (result.task.directions.size() == 1) {
@@ -56,8 +55,7 @@ private:
 
     // In characters of UTF-8.
     static std::size_t width(const std::string& name) {
-        return static_cast<std::size_t>(
-            std::count_if(name.begin(), name.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+        return static_cast<std::size_t>(std::ranges::count_if(name, [](char c) { return (c & 0xC0) != 0x80; }));
     }
 
     static const char* aim(Direction direction) { return direction == minimize ? "minimized" : "maximized"; }
@@ -126,7 +124,7 @@ private:
         const auto shows = [](const Trial& trial) {
             return trial.deviation > 0 || (trial.note && trial.note->step == Note::Step::flank);
         };
-        return result.task.noise.declared() || std::any_of(result.trials.begin(), result.trials.end(), shows);
+        return result.task.noise.declared() || std::ranges::any_of(result.trials, shows);
     }
 
     // Whether the last few evaluations all failed, as they do when something else than their points is wrong.
@@ -172,8 +170,7 @@ private:
         if (added > 0) add("earlier results", {added});
         if (pending > 0) add("pending", {pending});
         if (infeasible > 0) add("infeasible", {infeasible});
-        if (const auto rejudged =
-                std::count_if(result.trials.begin(), result.trials.end(), std::mem_fn(&Trial::rejudged)))
+        if (const auto rejudged = std::ranges::count_if(result.trials, std::mem_fn(&Trial::rejudged)))
             add("judged anew", {rejudged, ", by the latest bounds of a limit that has moved"});
         if (outside > 0) add("outside the space", {outside});
         if (const std::int64_t retracted = result.count(Trial::Status::retracted)) add("retracted", {retracted});

@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] bool met_by(const Point& point) const {
         const auto met = [&](const auto& one) { return !point.active(one.first) || point[one.first] == one.second; };
-        return std::all_of(values_.begin(), values_.end(), met);
+        return std::ranges::all_of(values_, met);
     }
 
     // The point with the given values, and the others moved onto the linear constraints. Empty if it is not allowed.

@@ -65,7 +65,7 @@ inline Point named_point(const std::vector<Setting>& named, const Space& space, 
         if (given[slot]) refuse({"parameter ", in_quotes(setting.name), " is given twice"});
         given[slot] = true;
         if (leeway.other_labels && setting.label && space[i].kind() == Parameter::Kind::categorical &&
-            std::count(labels.begin(), labels.end(), *setting.label) == 0) {
+            std::ranges::count(labels, *setting.label) == 0) {
             other_labels[i] = *setting.label;
         } else {
             values[slot] = setting.label ? space[i].value_of(*setting.label) : setting.value;
@@ -91,9 +91,8 @@ inline bool in_dropped_branch(const Point& point, std::int64_t i, const Space& s
     if (parent.empty()) return false;
     if (const std::optional<std::int64_t> now = space.find(parent)) {
         const Parameter& parameter = space[*now];
-        if (parameter.unordered()
-                ? std::count(parameter.labels().begin(), parameter.labels().end(), point.label(parent)) == 0
-                : point[parent] < parameter.low() || point[parent] > parameter.high()) {
+        if (parameter.unordered() ? std::ranges::count(parameter.labels(), point.label(parent)) == 0
+                                  : point[parent] < parameter.low() || point[parent] > parameter.high()) {
             return true;
         }
     }
@@ -122,7 +121,7 @@ inline Point carried_over(const Point& point, const Space& space, const std::vec
         const std::optional<std::int64_t> now = space.find(setting.name);
         if (now && space[*now].unordered() != setting.label.has_value()) refuse_to_carry(setting.name, space);
         const auto same = [&](const Setting& one) { return one.name == setting.name; };
-        if (now && std::none_of(named.begin(), named.end(), same)) named.push_back(setting);
+        if (now && std::ranges::none_of(named, same)) named.push_back(setting);
     }
     Point made = named_point(named, space, {.other_labels = true, .former_values = true});
     const bool branch_is_back = made.in_bounds() && !point.in_bounds();

@@ -65,8 +65,8 @@ public:
         for (const double value : values) {
             if (!std::isfinite(value)) made.refuse({"has the value ", value, ": each must be finite"});
         }
-        std::sort(values.begin(), values.end());
-        if (const auto twin = std::adjacent_find(values.begin(), values.end()); twin != values.end()) {
+        std::ranges::sort(values);
+        if (const auto twin = std::ranges::adjacent_find(values); twin != values.end()) {
             made.refuse({"has the value ", *twin, " twice: each must be different"});
         }
         made.low_ = values.front();
@@ -80,8 +80,8 @@ public:
         Parameter made(kind, name, 0, static_cast<double>(labels.size()) - 1);
         if (labels.empty()) made.refuse({"has no labels: it needs at least one"});
         std::vector<std::string_view> sorted(labels.begin(), labels.end());
-        std::sort(sorted.begin(), sorted.end());
-        if (const auto twin = std::adjacent_find(sorted.begin(), sorted.end()); twin != sorted.end()) {
+        std::ranges::sort(sorted);
+        if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
             made.refuse({"has the label ", detail::in_quotes(*twin), " twice: each must be different"});
         }
         made.lay_grid(1);
@@ -204,7 +204,7 @@ public:
         if (!(value > low_)) return 0;
         if (value >= high_) return count_ - 1;
         if (levels_.empty()) return std::llround((value - low_) / step_);
-        const auto above = std::lower_bound(levels_.begin(), levels_.end(), value);
+        const auto above = std::ranges::lower_bound(levels_, value);
         return above - levels_.begin() - (value - above[-1] < *above - value ? 1 : 0);
     }
 
@@ -220,7 +220,7 @@ public:
 
     double value_of(std::string_view label) const {
         if (!unordered()) refuse({"is given the label ", detail::in_quotes(label), ": it takes a number"});
-        const auto found = std::find(labels_.begin(), labels_.end(), label);
+        const auto found = std::ranges::find(labels_, label);
         if (found == labels_.end()) refuse({"has no label ", detail::in_quotes(label), ": it takes ", domain()});
         return static_cast<double>(found - labels_.begin());
     }

@@ -190,7 +190,7 @@ private:
         double high = 0;
 
         bool holds(double value) const {
-            return values.empty() ? value >= low && value <= high : std::count(values.begin(), values.end(), value) > 0;
+            return values.empty() ? value >= low && value <= high : std::ranges::count(values, value) > 0;
         }
     };
 

@@ -40,7 +40,7 @@ inline void project(const Point& point, const std::vector<std::int64_t>& movable
             if (!point.active(i)) continue;
             room -= weight * value(i);
             magnitude += std::abs(weight * value(i));
-            const auto column = std::lower_bound(movable.begin(), movable.end(), i);
+            const auto column = std::ranges::lower_bound(movable, i);
             if (column == movable.end() || *column != i) continue;
             row[static_cast<std::size_t>(column - movable.begin())] += weight * width(i);
         }

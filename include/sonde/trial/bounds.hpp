@@ -29,8 +29,8 @@ public:
             const bool evaluated = one_objective_ && !event.added && event.mend == Trial::Mend::none;
             statements.add(event.id, {limit.low, limit.high}, evaluated);
         }
-        return std::any_of(before.begin(), before.end(),
-                           [&](const auto& one) { return by_name_.at(one.first).common() != one.second; });
+        return std::ranges::any_of(before,
+                                   [&](const auto& one) { return by_name_.at(one.first).common() != one.second; });
     }
 
     // A done trial's limits, with the bounds that its outcome stated.

@@ -20,19 +20,18 @@ public:
         for (const std::string& name : names) {
             const std::optional<std::int64_t> i = latest_.space().find(name);
             const auto differs = [&](const Trial& trial) { return trial.feasible() && trial.point[*i] != latest_[*i]; };
-            if (i && std::any_of(trials.begin(), trials.end(), differs)) varied_.push_back(*i);
+            if (i && std::ranges::any_of(trials, differs)) varied_.push_back(*i);
         }
     }
 
     // Whether the feasible trials had different ones, so that the best may only have had the easiest.
     [[nodiscard]] bool vary() const { return !varied_.empty(); }
 
-    [[nodiscard]] bool has(std::int64_t i) const { return std::count(varied_.begin(), varied_.end(), i) > 0; }
+    [[nodiscard]] bool has(std::int64_t i) const { return std::ranges::count(varied_, i) > 0; }
 
     // The rest speak of the conditions of the latest feasible trial.
     [[nodiscard]] bool shared_by(const Trial& trial) const {
-        return std::all_of(varied_.begin(), varied_.end(),
-                           [&](std::int64_t i) { return trial.point[i] == latest_[i]; });
+        return std::ranges::all_of(varied_, [&](std::int64_t i) { return trial.point[i] == latest_[i]; });
     }
 
     // Such as: air = 22.

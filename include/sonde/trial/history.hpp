@@ -144,8 +144,7 @@ private:
         with_residuals_ += (after.residuals.empty() ? 0 : 1) - (before.residuals.empty() ? 0 : 1);
         if (!after.residuals.empty()) residual_count_ = after.residuals.size();
         if (after.pending() && !before.pending()) pending_.push_back(after.id);
-        if (before.pending() && !after.pending())
-            pending_.erase(std::lower_bound(pending_.begin(), pending_.end(), after.id));
+        if (before.pending() && !after.pending()) pending_.erase(std::ranges::lower_bound(pending_, after.id));
         if (after.finished() && !before.finished()) {
             finished_.push_back(after.id);
             turns_.resize(trials_.size());
@@ -155,7 +154,7 @@ private:
             return turns_[static_cast<std::size_t>(a)] < turns_[static_cast<std::size_t>(b)];
         };
         if (before.finished() && !after.finished())
-            finished_.erase(std::lower_bound(finished_.begin(), finished_.end(), after.id, sooner));
+            finished_.erase(std::ranges::lower_bound(finished_, after.id, sooner));
     }
 
     // Notes hold fits to the record as it was.

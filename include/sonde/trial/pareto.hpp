@@ -67,7 +67,7 @@ private:
 // Over the first `objectives` coordinates, two or more, in slices along the last of them.
 inline double dominated_volume(std::vector<const double*> points, const double* reference, std::size_t objectives) {
     const std::size_t last = objectives - 1;
-    std::sort(points.begin(), points.end(), [&](const double* a, const double* b) { return a[last] < b[last]; });
+    std::ranges::sort(points, [&](const double* a, const double* b) { return a[last] < b[last]; });
     Staircase stairs(reference[0], reference[1]);
     double volume = 0;
     for (auto point = points.begin(); point != points.end(); ++point) {

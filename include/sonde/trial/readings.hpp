@@ -61,7 +61,7 @@ inline std::vector<double> limit_scales(const std::vector<Trial>& trials) {
     }
     std::vector<double> scales;
     for (std::vector<double>& values : readings) {
-        std::sort(values.begin(), values.end());
+        std::ranges::sort(values);
         // A search crowds its trials near the best, so the quartiles would say little of the rest of the space.
         const std::size_t tail = values.size() / 10;
         const double spread = values[values.size() - 1 - tail] / 2 - values[tail] / 2;

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <ctime>
+#include <print>
 #include <sonde/sonde.hpp>
 
 #include "problems/formulas.hpp"
@@ -23,27 +24,27 @@ double gap(const sonde::Strategy& strategy, std::int64_t size, std::int64_t budg
 }
 
 void print_row(const std::string& name, const sonde::Strategy& strategy, std::int64_t budget = 500) {
-    std::printf("| %s |", name.c_str());
+    std::print("| {} |", name);
     for (const std::int64_t size : {25, 1'000'000'000}) {
         const std::clock_t start = std::clock();
         std::vector<double> gaps;
         for (std::int64_t seed = 0; seed < seeds; ++seed) gaps.push_back(gap(strategy, size, budget, seed));
-        std::sort(gaps.begin(), gaps.end());
-        std::printf(" %.1e | %td | %.2f |", (gaps[seeds / 2 - 1] + gaps[seeds / 2]) / 2,
-                    std::upper_bound(gaps.begin(), gaps.end(), 1e-4) - gaps.begin(),
-                    static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seeds);
+        std::ranges::sort(gaps);
+        std::print(" {:.1e} | {} | {:.2f} |", (gaps[seeds / 2 - 1] + gaps[seeds / 2]) / 2,
+                   std::ranges::upper_bound(gaps, 1e-4) - gaps.begin(),
+                   static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seeds);
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    std::printf(" %ld |\n", usage.ru_maxrss / 1024);
+    std::println(" {} |", usage.ru_maxrss / 1024);
     std::fflush(stdout);
 }
 
 }  // namespace
 
 int main() {
-    std::puts("| Search | D = 25: median gap | within 1e-4 | s | D = 10⁹: median gap | within 1e-4 | s | Peak MB |");
-    std::puts("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    std::println("| Search | D = 25: median gap | within 1e-4 | s | D = 10⁹: median gap | within 1e-4 | s | Peak MB |");
+    std::println("| --- | --- | --- | --- | --- | --- | --- | --- |");
     // The peak is the process's so far, so the rows go from the least memory to the most.
     print_row("random", sonde::RandomSearch{});
     print_row("`Auto`, 250 evaluations", sonde::Auto{}, 250);

@@ -6,6 +6,7 @@
 // A tolerance is a share of the gap between the optimum and the median of random points; with constraints, of
 // the optimum. Each run may spend 300 trials.
 #include <cstdio>
+#include <print>
 #include <sonde/sonde.hpp>
 
 #include "drivers/sonde_space.hpp"
@@ -20,7 +21,7 @@ double typical_gap(const bench::Problem& problem, const sonde::Space& space) {
     sonde::Random random;
     std::vector<double> values;
     while (values.size() < 101) values.push_back(problem.formula(sonde::detail::uniform_values(space, random)));
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return values[50] - problem.optimum;
 }
 
@@ -39,15 +40,15 @@ struct Tally {
     double trials = 0;
 
     void print(const std::string& name, double share) const {
-        std::printf("%-28s %-6g %4d runs %4d stopped %4d too early, after %.0f trials on average\n", name.c_str(),
-                    share, runs, stops, early, trials / std::max(stops, 1));
+        std::println("{:28} {:<6g} {:4} runs {:4} stopped {:4} too early, after {:.0f} trials on average", name, share,
+                     runs, stops, early, trials / std::max(stops, 1));
     }
 };
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 3) return std::fprintf(stderr, "usage: %s FIRST_SEED LAST_SEED\n", argv[0]), 2;
+    if (argc != 3) return std::println(stderr, "usage: {} FIRST_SEED LAST_SEED", argv[0]), 2;
     for (const double share : {1e-2, 1e-4}) {
         Tally all;
         for (const bench::Entry& entry : bench::suite()) {

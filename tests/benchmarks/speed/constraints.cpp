@@ -1,6 +1,6 @@
 // The time of a suggestion under constraints that make it dear. It prints one JSON line a problem.
-#include <cstdio>
 #include <ctime>
+#include <print>
 #include <sonde/sonde.hpp>
 
 namespace {
@@ -35,8 +35,8 @@ void time(const char* name, const sonde::Space& space, const std::function<sonde
     constexpr int budget = 150;
     const std::clock_t start = std::clock();
     const sonde::Result result = sonde::optimize(objective, space, sonde::minimize, {.budget = budget});
-    std::printf("{\"problem\": \"%s\", \"seconds\": %g, \"best\": %g}\n", name,
-                static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / budget, result.best().value);
+    std::println(R"({{"problem": "{}", "seconds": {:g}, "best": {:g}}})", name,
+                 static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / budget, result.best().value);
 }
 
 }  // namespace

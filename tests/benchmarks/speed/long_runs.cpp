@@ -2,6 +2,7 @@
 // Usage: long_runs [PATH], where PATH is a scratch journal on the disk to be measured.
 #include <cstdio>
 #include <ctime>
+#include <print>
 #include <sonde/journal.hpp>
 
 namespace {
@@ -47,21 +48,20 @@ int main(int argc, char** argv) {
 
     sonde::Options random{.strategy = sonde::RandomSearch{}};
     for (const std::int64_t turns : {1'000, 100'000}) {
-        std::printf("random search, %ld trials: %.2f us a trial\n", static_cast<long>(turns),
-                    1e6 * seconds_a_turn(random, 1, turns));
+        std::println("random search, {} trials: {:.2f} us a trial", turns, 1e6 * seconds_a_turn(random, 1, turns));
     }
 
     random.journal = sonde::Journal{path};
     const sonde::detail::Stopwatch wall;
     seconds_a_turn(random, 1, 10'000);
-    std::printf("journal: %.3f ms of wall time a trial\n", wall.seconds() / 10);
+    std::println("journal: {:.3f} ms of wall time a trial", wall.seconds() / 10);
     const double start = cpu_seconds();
     const std::size_t loaded = sonde::load_journal(path).trials.size();
-    std::printf("loading %zu trials: %.3f s\n", loaded, cpu_seconds() - start);
+    std::println("loading {} trials: {:.3f} s", loaded, cpu_seconds() - start);
     std::remove(path.c_str());
 
     for (const std::int64_t pending : {64, 1'000}) {
-        std::printf("default strategy, %ld pending: %.0f suggestions a second\n", static_cast<long>(pending),
-                    1 / seconds_a_turn({}, pending, 2'000));
+        std::println("default strategy, {} pending: {:.0f} suggestions a second", pending,
+                     1 / seconds_a_turn({}, pending, 2'000));
     }
 }

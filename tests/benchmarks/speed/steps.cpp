@@ -1,6 +1,7 @@
 // `steps BUDGET` prints one JSON line for each ask and tell of a default search in 10 dimensions, with its CPU time.
 #include <cstdio>
 #include <ctime>
+#include <print>
 #include <sonde/sonde.hpp>
 
 #include "../search/problems/formulas.hpp"
@@ -16,9 +17,9 @@ int main(int argc, char** argv) {
         const double value = problem.formula(x);
         optimizer.tell(*trial, value);
         const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-        std::printf(R"({"seconds": %g, "value": %.17g, "x": [)", seconds, value);
-        for (std::size_t i = 0; i < x.size(); ++i) std::printf("%s%.17g", i > 0 ? ", " : "", x[i]);
-        std::puts("]}");
+        std::print(R"({{"seconds": {:g}, "value": {:.17g}, "x": [)", seconds, value);
+        for (std::size_t i = 0; i < x.size(); ++i) std::print("{}{:.17g}", i > 0 ? ", " : "", x[i]);
+        std::println("]}}");
         start = std::clock();
     }
 }

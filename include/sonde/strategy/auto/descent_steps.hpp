@@ -16,8 +16,7 @@ inline std::optional<Vector> descent_from(const Sample& centre, double least_pro
     const auto residuals = ResidualModel::around(centre, observations, now.history, now.domain,
                                                  now.model.noises()[0].certain(), now.tuning);
     const bool limited =
-        now.model.noises().size() > 1 ||
-        std::any_of(observations.samples.begin(), observations.samples.end(), std::mem_fn(&Sample::failed));
+        now.model.noises().size() > 1 || std::ranges::any_of(observations.samples, std::mem_fn(&Sample::failed));
     if (!residuals) return std::nullopt;
     const std::optional<double> least = residuals->await(observations.pending, now.domain);
     if (!least) return std::nullopt;

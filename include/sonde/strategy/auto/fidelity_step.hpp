@@ -65,7 +65,7 @@ private:
     [[nodiscard]] double spent(bool twins) const {
         const std::vector<Trial>& trials = cheap_.history().trials();
         const auto counts = [&](const Trial& one) { return !one.added && (step_of(one) == Note::Step::twin) == twins; };
-        return price_ * static_cast<double>(std::count_if(trials.begin(), trials.end(), counts));
+        return price_ * static_cast<double>(std::ranges::count_if(trials, counts));
     }
 
     // For the cheap level's own search, in real trials: a head start, and then a share of what they cost.
@@ -93,7 +93,7 @@ private:
         for (const Trial& trial : full_.history().trials())
             if (trial.done() && paired(trial)) real_.push_back(sample_of(trial, task_.directions, place(trial.point)));
         if (real_.empty() || cheap_.model().noises().empty()) return;
-        std::stable_sort(real_.begin(), real_.end(), std::mem_fn(&Sample::beats));
+        std::ranges::stable_sort(real_, std::mem_fn(&Sample::beats));
         real_.resize(std::min<std::size_t>(
             real_.size(), static_cast<std::size_t>(std::min<double>(
                               tuning_.calibration_rows, tuning_.level_rows * (cheap_.model().axes() + 1)))));
@@ -175,7 +175,7 @@ private:
         if (!choice) return std::nullopt;
         const Point point = chart.point(choice->x);
         const auto doubtful = [&](const auto& output) { return output->cheap_share(choice->x) > tuning_.cheap_doubt; };
-        if (std::any_of(outputs_.begin(), outputs_.end(), doubtful) &&
+        if (std::ranges::any_of(outputs_, doubtful) &&
             spent(true) < tuning_.twin_share * static_cast<double>(full_.history().spent() + 1)) {
             situation_.note.step = Note::Step::twin;
             if (std::optional<Point> cheap = cheap_.fresh(point)) return noted(*cheap, situation_.note);

@@ -12,7 +12,7 @@ using Front = std::vector<std::vector<double>>;
 
 // Whether another point is far better in all but a trifle (the α-dominance of Ikeda et al., 2001).
 inline bool poor_trade(const std::vector<double>& point, const Front& front, const Tuning& tuning) {
-    return std::any_of(front.begin(), front.end(), [&](const std::vector<double>& other) {
+    return std::ranges::any_of(front, [&](const std::vector<double>& other) {
         double loss = 0, gain = 0;
         for (std::size_t k = 0; k < point.size(); ++k) {
             loss += point[k] - other[k];
@@ -49,8 +49,7 @@ std::vector<Item> random_part(std::vector<Item> items, std::int64_t count, Rando
 }
 
 inline double least_of(const Front& front, std::size_t k) {
-    return (
-        *std::min_element(front.begin(), front.end(), [k](const auto& a, const auto& b) { return a[k] < b[k]; }))[k];
+    return (*std::ranges::min_element(front, [k](const auto& a, const auto& b) { return a[k] < b[k]; }))[k];
 }
 
 // An end of the front at which trials tie is likely a floor, as on a wall. A model doesn't know that, and would go on

@@ -26,7 +26,7 @@ inline double wall_share(const Domain& domain, const Vector& x, const Tuning& tu
         return x[d] <= std::max<double>(tuning.wall_width, domain.snapped(d, 0)) ||
                x[d] >= std::min<double>(1 - tuning.wall_width, domain.snapped(d, 1));
     };
-    return static_cast<double>(std::count_if(axes.begin(), axes.end(), on_wall)) / static_cast<double>(axes.size() + 1);
+    return static_cast<double>(std::ranges::count_if(axes, on_wall)) / static_cast<double>(axes.size() + 1);
 }
 
 // One fit stands for all the hyperparameters that the trials allow, so it is too sure: the more so, the fewer the

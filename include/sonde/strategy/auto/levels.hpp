@@ -23,15 +23,15 @@ inline Given level_at(const Space& space, double height) {
 // The lowest level at which trials succeed. If that costs next to nothing, a more faithful one that still costs little.
 inline Given cheap_level(const Space& space, const std::vector<Trial>& trials, const Tuning& tuning) {
     const auto first_done = [&](const Given& level) {
-        return std::find_if(trials.begin(), trials.end(),
-                            [&](const Trial& trial) { return trial.done() && level.met_by(trial.point); });
+        return std::ranges::find_if(trials,
+                                    [&](const Trial& trial) { return trial.done() && level.met_by(trial.point); });
     };
     const auto full = first_done(level_at(space, 1));
     const auto fails = [&](const Given& level) {
         if (!level.imposed_on(full->point)) return true;  // a known constraint forbids it
         const auto failed = [&](const Trial& trial) { return trial.failed() && level.met_by(trial.point); };
         return first_done(level) == trials.end() &&
-               static_cast<double>(std::count_if(trials.begin(), trials.end(), failed)) >= tuning.level_failures;
+               static_cast<double>(std::ranges::count_if(trials, failed)) >= tuning.level_failures;
     };
     double height = 0;
     while (full != trials.end() && height + tuning.level_rise < 1 && fails(level_at(space, height)))
@@ -39,8 +39,7 @@ inline Given cheap_level(const Space& space, const std::vector<Trial>& trials, c
     const auto cheap = first_done(level_at(space, height));
     const auto by_power = [&](std::int64_t i) { return space[i].low() > 0; };
     if (full == trials.end() || cheap == trials.end() || !(cheap->cost > 0) || !full->cost ||
-        !(*cheap->cost < tuning.negligible_level * *full->cost) ||
-        !std::all_of(space.fidelities().begin(), space.fidelities().end(), by_power)) {
+        !(*cheap->cost < tuning.negligible_level * *full->cost) || !std::ranges::all_of(space.fidelities(), by_power)) {
         return level_at(space, height);
     }
     return level_at(space, 1 - (1 - height) * std::log(tuning.negligible_level) / std::log(*cheap->cost / *full->cost));
@@ -104,7 +103,7 @@ private:
         const auto elsewhere = [&](const Trial& one) {
             return one.counts() && !one.added && !level_.met_by(one.point);
         };
-        if (task.budget) *task.budget -= std::count_if(trials.begin(), trials.end(), elsewhere);
+        if (task.budget) *task.budget -= std::ranges::count_if(trials, elsewhere);
         return task;
     }
 

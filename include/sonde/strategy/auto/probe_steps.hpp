@@ -84,7 +84,7 @@ inline std::optional<std::int64_t> next_cut(const Round& round) {
 
 // Screening leaves the search as much of the budget as it has spent, or else enough for what it has found.
 inline bool affordable(const Round& round, const Task& task, const History& history, const Tuning& tuning) {
-    const auto active = std::count_if(round.intervals.begin(), round.intervals.end(), std::mem_fn(&Interval::active));
+    const auto active = std::ranges::count_if(round.intervals, std::mem_fn(&Interval::active));
     return !task.budget || static_cast<double>(*task.budget - history.spent()) >
                                std::min<double>(static_cast<double>(round.probes.size()),
                                                 tuning.trials_per_found * static_cast<double>(active));

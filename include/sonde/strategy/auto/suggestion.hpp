@@ -158,7 +158,7 @@ private:
         const auto close = [&](const Vector& other) {
             return std::sqrt(squared_distance(x, other)) < tuning.pending_distance;
         };
-        return !model.noises()[0].certain() && std::any_of(pending.begin(), pending.end(), close);
+        return !model.noises()[0].certain() && std::ranges::any_of(pending, close);
     }
 
     std::optional<Vector> refine() {

@@ -42,8 +42,7 @@ public:
         const auto covers = [](const std::vector<double>& a, const std::vector<double>& b) {
             return std::equal(a.begin(), a.end(), b.begin(), std::less_equal<>());
         };
-        if (std::any_of(front_.begin(), front_.end(), [&](const auto& other) { return covers(other, values); }))
-            return false;
+        if (std::ranges::any_of(front_, [&](const auto& other) { return covers(other, values); })) return false;
         std::erase_if(front_, [&](const auto& other) { return covers(values, other); });
         front_.push_back(std::move(values));
         return true;
@@ -118,8 +117,7 @@ private:
         bool progress = false, clear = false;
         if (!sample.failed()) {
             const double value = sample.outputs[0];
-            if (first_.size() < scale_trials && !local)
-                first_.insert(std::upper_bound(first_.begin(), first_.end(), value), value);
+            if (first_.size() < scale_trials && !local) first_.insert(std::ranges::upper_bound(first_, value), value);
             // A tie teaches a model nothing of where to go.
             if (value == least_ && objectives == 1) stall_ += tuning.tie_stall;
             clear = progress = front_.extend(sample, objectives);

@@ -20,7 +20,7 @@ public:
             for (std::size_t i = 0; i < x.size(); ++i) x[i] = snapped(i, random.uniform());
             value = problem.formula(x) - problem.optimum;
         }
-        std::sort(values.begin(), values.end());
+        std::ranges::sort(values);
         good_ = values[values.size() / 10];
         const std::vector<Vector> two = bench::directions(2, x.size(), random);
         shift_ = two[0];

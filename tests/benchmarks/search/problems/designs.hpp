@@ -26,7 +26,7 @@ inline Problem constrained(const Box& box, const Outputs& outputs, double optimu
 // The volume between `points` and `reference`, which they all dominate, in slices along the last axis.
 inline double hypervolume(std::vector<Vector> points, const Vector& reference, std::size_t axes) {
     const std::size_t last = axes - 1;
-    std::sort(points.begin(), points.end(), [last](const Vector& a, const Vector& b) { return a[last] < b[last]; });
+    std::ranges::sort(points, [last](const Vector& a, const Vector& b) { return a[last] < b[last]; });
     double volume = 0, least = reference[0];
     for (auto point = points.begin(); point != points.end(); ++point) {
         const double thickness = (point + 1 == points.end() ? reference : point[1])[last] - (*point)[last];

@@ -206,7 +206,7 @@ Problem training6(Random& random) {
 
 // Seven stages with five choices each; a choice has a cost, and so has each pair of neighbours.
 Problem pipeline7(Random& random) {
-    const Vector own = uniform_vector(7 * 5, 0, 2, random), joint = uniform_vector(6 * 25, 0, 1, random);
+    const Vector own = uniform_vector(7UZ * 5, 0, 2, random), joint = uniform_vector(6UZ * 25, 0, 1, random);
     const auto formula = [=](const Vector& x) {
         double sum = 0;
         for (std::size_t i = 0; i < 7; ++i) sum += own[5 * i + label(x[i])];

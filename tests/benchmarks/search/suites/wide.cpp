@@ -191,7 +191,7 @@ Problem bowls4(Random& random) {
 
 // Fourteen switches, every pair coupled at random.
 Problem spin_glass14(Random& random) {
-    const auto formula = [couplings = uniform_vector(14 * 14, -1, 1, random)](const Vector& x) {
+    const auto formula = [couplings = uniform_vector(14UZ * 14, -1, 1, random)](const Vector& x) {
         double energy = 0;
         for (std::size_t i = 0; i < 14; ++i)
             for (std::size_t j = 0; j <= i; ++j)
