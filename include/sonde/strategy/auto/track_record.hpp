@@ -61,7 +61,9 @@ public:
         for (; finished_ < history.finished().size(); ++finished_) {
             const Trial& trial = history[history.finished()[finished_]];
             squares_ = squares_ || !trial.residuals.empty();
-            notice_result(sample_of(trial, task.directions), trial.note.get(), task.directions.size(), tuning);
+            // A step that aimed at other bounds says nothing of how its kind fares under the present ones.
+            const Note* const note = trial.rejudged ? nullptr : trial.note.get();
+            notice_result(sample_of(trial, task.directions), note, task.directions.size(), tuning);
         }
         ByStep<const Note*> pending;
         for (const std::int64_t id : history.pending())
