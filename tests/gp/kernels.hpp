@@ -40,6 +40,8 @@ inline std::vector<NamedKernel> every_kernel() {
     const sonde::SquaredExponential shared(0.7, 2);
     const sonde::Matern32 rough({0.5, 1.5, 0.9}, 0.6);
     const sonde::Matern52 smooth({1.1, 0.6, 2.0}, 1.3);
+    sonde::Quadratic shallow;
+    shallow.curvature.value = 0.4;
     return {{"shared", shared},
             {"squared exponential", sonde::SquaredExponential({0.4, 0.9, 1.2}, 1.5)},
             {"Matern 3/2", rough},
@@ -47,7 +49,7 @@ inline std::vector<NamedKernel> every_kernel() {
             {"sum", shared + rough},
             {"product", shared * smooth},
             {"rational", sonde::RationalQuadratic({0.4, 0.9, 1.2}, 1.5)},
-            {"layers", smooth + sonde::Additive{} + sonde::Quadratic{}},
+            {"layers", smooth + sonde::Additive{} + shallow},
             {"by value", TiltedCauchy{}},
             {"nested", (TiltedCauchy{} + rough) * smooth}};
 }

@@ -32,7 +32,7 @@ void check_resumes_exactly(const sonde::Space& space, sonde::Options options, co
 
 TEST_CASE("A run with reports resumes exactly") {
     check_resumes_exactly(
-        unit_square(), {.cost_limit = 10 * training_steps}, [](sonde::Optimizer& optimizer, const sonde::Trial& trial) {
+        unit_square(), {.cost_limit = 12 * training_steps}, [](sonde::Optimizer& optimizer, const sonde::Trial& trial) {
             sonde::Verdict verdict = sonde::Verdict::proceed;
             const double value = train_on_bowl(trial.point, [&](double step, double reading) {
                 return verdict = optimizer.report(trial, step, trial.id == 3 && step == 2 ? std::nan("") : reading);

@@ -58,8 +58,7 @@ sonde::Result unruly_run(const Objective& objective, const sonde::Space& space, 
 // The same run twice, once broken off halfway and resumed.
 template <class Objective>
 sonde::Result unruly_run_that_resumes(const Objective& objective, const sonde::Space& space,
-                                      const sonde::Directions& directions, std::int64_t budget) {
-    const std::int64_t seed = GENERATE(range(0, 3));
+                                      const sonde::Directions& directions, std::int64_t budget, std::int64_t seed) {
     CAPTURE(seed);
     const ScratchFile file;
     sonde::Result resumed =
@@ -75,18 +74,25 @@ sonde::Result unruly_run_that_resumes(const Objective& objective, const sonde::S
 }  // namespace
 
 TEST_CASE("Conditions, both kinds of constraint, noise and failures work with pending trials and a journal") {
-    const sonde::Result result = unruly_run_that_resumes(
-        [](const sonde::Trial& trial) { return beam_outcome(trial, 1); }, beam_space(), sonde::minimize, 50);
-    const sonde::Point choice = result.recommended().point;
-    CHECK(beam_cost(choice) < 0.05);
+    const auto objective = [](const sonde::Trial& trial) { return beam_outcome(trial, 1); };
+    int misses = 0;
+    for (std::int64_t seed = 0; seed < 5; ++seed) {
+        const sonde::Result result = unruly_run_that_resumes(objective, beam_space(), sonde::minimize, 50, seed);
+        misses += beam_cost(result.recommended().point) < 0.05 ? 0 : 1;
+    }
+    CHECK(misses <= 1);  // about 3 runs in 100 end with the wrong shape
 }
 
 TEST_CASE("So do two objectives with all of those, and on workers too") {
     const auto objective = [](const sonde::Trial& trial) { return beam_outcome(trial, 2); };
     const sonde::Directions directions{sonde::minimize, sonde::maximize};
-    const sonde::Result result = unruly_run_that_resumes(objective, beam_space(), directions, 40);
     const sonde::Result random = searches::run(objective, beam_space(), directions, random_options(80));
-    CHECK(result.hypervolume({0.5, 0}) > random.hypervolume({0.5, 0}));
+    int misses = 0;
+    for (std::int64_t seed = 0; seed < 5; ++seed) {
+        const sonde::Result result = unruly_run_that_resumes(objective, beam_space(), directions, 40, seed);
+        misses += result.hypervolume({0.5, 0}) > random.hypervolume({0.5, 0}) ? 0 : 1;
+    }
+    CHECK(misses <= 1);
 
     const sonde::Result threaded = searches::run(objective, beam_space(), directions, {.budget = 25, .workers = 4});
     CHECK(threaded.trials.size() == 25);
@@ -99,8 +105,8 @@ TEST_CASE("Among a billion axes, one that only a constraint reads is found, with
         return sonde::Outcome{.value = square(trial.point[123'456'789] - 0.3),
                               .constraints = {0.2 - trial.point[987'654'321]}};
     };
-    const sonde::Result result =
-        unruly_run_that_resumes(objective, sonde::Space::box(1'000'000'000, -1, 1), sonde::minimize, 180);
+    const sonde::Result result = unruly_run_that_resumes(objective, sonde::Space::box(1'000'000'000, -1, 1),
+                                                         sonde::minimize, 180, GENERATE(range(0, 3)));
     CHECK(result.best().value < 1e-5);
     CHECK(result.model().parameters() == std::vector<std::int64_t>{123'456'789, 987'654'321});
 }

@@ -8,15 +8,15 @@ namespace quality {
 using objectives::square;
 
 template <class Objective>
-double reached(const Objective& objective, const sonde::Space& space, std::int64_t budget) {
-    return objectives::median(9, [&](std::int64_t seed) {
+double reached(const Objective& objective, const sonde::Space& space, std::int64_t budget, int seeds = 9) {
+    return objectives::median(seeds, [&](std::int64_t seed) {
         return searches::run(objective, space, sonde::minimize, {.budget = budget, .seed = seed}).best().value;
     });
 }
 
 TEST_CASE("Smooth basins are finished finely") {
     CHECK(reached([](const sonde::Point& x) { return objectives::branin(x[0], x[1]); }, {{-1, 1}, {-1, 1}}, 30) < 1e-5);
-    CHECK(reached(objectives::valley, sonde::Space::box(5, -1, 1), 45) < 1e-6);
+    CHECK(reached(objectives::valley, sonde::Space::box(5, -1, 1), 45, 61) < 1e-6);  // its seeds differ by decades
 }
 
 TEST_CASE("Values that span decades, kinks and plateaus are no obstacle") {

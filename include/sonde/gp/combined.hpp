@@ -57,7 +57,7 @@ public:
             out.slopes = other.values.asDiagonal() * out.slopes + out.values.asDiagonal() * other.slopes;
             out.variance_slope = other.variance * out.variance_slope + out.variance * other.variance_slope;
         } else {
-            join(out.slopes.data(), other.slopes.data(), out.slopes.size());
+            detail::add_multiple(out.slopes.data(), 1, other.slopes.data(), out.slopes.size());
             out.variance_slope += other.variance_slope;
         }
         join(out.values.data(), other.values.data(), x.rows());

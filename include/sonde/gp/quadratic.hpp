@@ -6,11 +6,12 @@
 
 namespace sonde {
 
-// With a and b measured from the cube's centre, in units of its half diagonal: v (a·b + (a·b)² + r |a|²|b|²).
+// With a and b measured from the cube's centre, in units of its half diagonal: v (a·b + c ((a·b)² + r |a|²|b|²)).
 class Quadratic {
 public:
     Hyperparameter variance{.name = "trend", .value = 1, .spread = 3, .least = 1e-6, .most = 1e8};
     Hyperparameter roundness{.name = "roundness", .value = 3, .spread = 2};
+    Hyperparameter curvature{.name = "curvature", .least = 1e-6, .fixed = true};  // near 0, the trend is a plane
 
     void adapt(const Extent& extent) {
         scales_.resize(extent.lengths.size());
@@ -20,7 +21,7 @@ public:
                              : 4 / static_cast<double>(scales_.size());
     }
 
-    Hyperparameters hyperparameters() { return {&variance, &roundness}; }
+    Hyperparameters hyperparameters() { return {&variance, &roundness, &curvature}; }
 
     void matrix(const Matrix& a, const Matrix& b, Matrix& out) const {
         const Vector left = norms(a), right = norms(b);
@@ -37,49 +38,56 @@ public:
     }
 
     void column(const Matrix& x, const double* query, Column& out) const {
-        const detail::Input points = detail::corner(x);
-        const detail::Output slopes = detail::corner(out.slopes);
-        const double* scales = scales_.data();
-        double own = 0;
-        for (Index d = 0; d < x.cols(); ++d) own += scales[d] * (query[d] - 0.5) * (query[d] - 0.5);
-        for (Index i = 0; i < x.rows(); ++i) {
-            double product = 0, norm = 0;
-            for (Index d = 0; d < x.cols(); ++d) {
-                const double centred = points(i, d) - 0.5, scaled = centred * scales[d];
-                product += scaled * (query[d] - 0.5);
-                norm += scaled * centred;
+        const Index rows = x.rows();
+        Vector by_product = Vector::Zero(rows), by_own = norms(x);
+        double own = 0, offset = 0;
+        for (Index d = 0; d < x.cols(); ++d) {
+            const double scaled = scales_[d] * (query[d] - 0.5);
+            detail::add_multiple(by_product.data(), scaled, &x(0, d), rows);
+            offset += scaled / 2;
+            own += scaled * (query[d] - 0.5);
+        }
+        for (Index i = 0; i < rows; ++i) {
+            const double product = by_product[i] - offset;
+            out.values[i] = value(product, by_own[i] * own);
+            by_product[i] = variance.value * (1 + 2 * curvature.value * product);
+            by_own[i] *= 2 * variance.value * curvature.value * roundness.value;
+        }
+        for (Index d = 0; d < x.cols(); ++d) {
+            const detail::Pack scale = scales_[d], centred = query[d] - 0.5;
+            for (Index i = 0; i < rows; i += detail::Pack::size) {
+                const auto at = [i](const double* column) { return detail::Pack::load(column + i); };
+                ((at(by_product.data()) * (at(&x(0, d)) - 0.5) + at(by_own.data()) * centred) * scale)
+                    .store(&out.slopes(i, d));
             }
-            out.values[i] = value(product, norm * own);
-            const double by_product = (product * 2 + 1) * variance.value,
-                         by_own = norm * (2 * roundness.value * variance.value);
-            for (Index d = 0; d < x.cols(); ++d)
-                slopes(i, d) = (by_product * (points(i, d) - 0.5) + by_own * (query[d] - 0.5)) * scales[d];
         }
         out.variance = value(own, own * own);
         for (Index d = 0; d < x.cols(); ++d)
-            out.variance_slope[d] =
-                variance.value * (1 + 2 * own * (1 + roundness.value)) * 2 * scales_[d] * (query[d] - 0.5);
+            out.variance_slope[d] = variance.value * (1 + 2 * own * curvature.value * (1 + roundness.value)) * 2 *
+                                    scales_[d] * (query[d] - 0.5);
     }
 
     void gradient(const Matrix& x, const Matrix& weights, double* out) const {
         const Vector all = norms(x);
         Matrix products(x.rows(), x.rows());
         inner_products(x, x, products);
-        double whole = 0, round = 0;
+        double plane = 0, bowl = 0, round = 0;
         for (Index j = 0; j < x.rows(); ++j) {
             const double *weight = &weights(0, j), *product = &products(0, j), *norm = all.data();
             for (Index i = j; i < x.rows(); ++i) {
-                whole += weight[i] * value(product[i], norm[i] * norm[j]);
+                plane += weight[i] * product[i];
+                bowl += weight[i] * product[i] * product[i];
                 round += weight[i] * norm[i] * norm[j];
             }
         }
-        out[0] = whole;
-        out[1] = round * roundness.value * variance.value;
+        out[1] = variance.value * curvature.value * roundness.value * round;
+        out[2] = variance.value * curvature.value * bowl + out[1];
+        out[0] = variance.value * plane + out[2];
     }
 
 private:
     [[nodiscard]] double value(double product, double both_norms) const {
-        return (product * (product + 1) + both_norms * roundness.value) * variance.value;
+        return (product + curvature.value * (product * product + both_norms * roundness.value)) * variance.value;
     }
 
     void inner_products(const Matrix& a, const Matrix& b, Matrix& out) const {
@@ -94,8 +102,7 @@ private:
 
     [[nodiscard]] Vector norms(const Matrix& x) const {
         Vector all = Vector::Zero(x.rows());
-        for (Index d = 0; d < x.cols(); ++d)
-            for (Index i = 0; i < x.rows(); ++i) all[i] += (x(i, d) - 0.5) * (x(i, d) - 0.5) * scales_[d];
+        for (Index d = 0; d < x.cols(); ++d) all.array() += (x.col(d).array() - 0.5).square() * scales_[d];
         return all;
     }
 

@@ -139,7 +139,7 @@ private:
         Pointwise<LineKernel> line{
             {domain.dimension(), variance(expected_.slope_doubt), variance(expected_.hint_doubt)}};
         line.variance.fix(1);
-        return prior_of(discrepancy + line, extent, tuning.kernel_spread).kernel;
+        return prior_of(discrepancy + line, extent, tuning.plain_kernel_spread).kernel;
     }
 
     [[nodiscard]] double line(const Matrix& inputs, Index row) const {

@@ -12,9 +12,29 @@
 
 namespace sonde::detail {
 
+// The first `count` hyperparameters are length scales with a common factor, so that all axes together tell how smooth
+// an output is. The factor's logarithm is normal, and is integrated out.
+struct CommonScale {
+    std::size_t count = 0;
+    double spread = 0;
+
+    // What it adds to the length scales' separate log priors, and to the gradient of those if there is one.
+    double log_density(const Hyperparameters& all, double* gradient = nullptr) const {
+        if (count == 0) return 0;
+        const auto axes = static_cast<double>(count);
+        double mean = 0;
+        for (std::size_t i = 0; i < count; ++i) mean += std::log(all[i]->value / all[i]->typical) / axes;
+        const double separate = all[0]->spread * all[0]->spread / axes;  // the mean's variance without the factor
+        const double relief = mean / separate - mean / (separate + spread * spread);
+        for (std::size_t i = 0; i < count && gradient != nullptr; ++i) gradient[i] += relief / axes;
+        return relief * mean / 2;
+    }
+};
+
 struct Prior {
     AnyKernel kernel;                    // adapted to its domain
     std::optional<std::size_t> trend{};  // which hyperparameter is the variance of a quadratic trend
+    CommonScale common_scale{};
 };
 
 // Distances in a cube grow as the root of its dimension, so length scales do too (Hvarfner et al., ICML 2024).
@@ -45,9 +65,15 @@ inline Prior prior_of(AnyKernel kernel, const Extent& extent, double spread) {
 // Every sum has one type, and so is compiled once.
 inline AnyKernel sum_of(AnyKernel left, AnyKernel right) { return std::move(left) + std::move(right); }
 
-inline Prior with_trend(const AnyKernel& detail, const Extent& extent, double spread) {
-    Prior prior = prior_of(sum_of(detail, Quadratic{}), extent, spread);
-    prior.trend = prior.kernel.hyperparameters().size() - Quadratic{}.hyperparameters().size();
+// The trend's curvature is fitted, since a plane takes far fewer trials to learn than a bowl.
+inline Prior with_trend(const AnyKernel& detail, const Extent& extent, double spread, double curvature,
+                        const Tuning& tuning) {
+    Quadratic trend;
+    trend.curvature.typical = curvature;
+    trend.curvature.spread = tuning.curvature_spread;
+    trend.curvature.fixed = tuning.curvature_spread == 0;
+    Prior prior = prior_of(sum_of(detail, trend), extent, spread);
+    prior.trend = prior.kernel.hyperparameters().size() - trend.hyperparameters().size();
     return prior;
 }
 
@@ -72,12 +98,17 @@ inline Interactions interactions_of(const Domain& domain, const Tuning& tuning) 
 // all are labels or coarse levels. Along a fine axis, and under noise, distances do better.
 inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy) {
     const Extent extent = extent_of(domain, noisy ? tuning.noisy_length_scale : tuning.length_scale, tuning);
-    const double spread = noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread;
+    // The more length scales there are, the more of them would be fitted to luck.
+    const double spread = (noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread) /
+                          std::sqrt(1 + static_cast<double>(domain.dimension()) / tuning.spread_axes);
     if (!domain.has_fine_axis() && !noisy && tuning.smooth_weight > 0)
-        return with_trend(sum_of(interactions_of(domain, tuning), Additive{}), extent, spread);
+        return with_trend(sum_of(interactions_of(domain, tuning), Additive{}), extent, spread, tuning.curvature,
+                          tuning);
     Matern52 detail;
     detail.variance.fix(1);
-    return with_trend(sum_of(detail, Additive{}), extent, spread);
+    Prior prior = with_trend(sum_of(detail, Additive{}), extent, spread, tuning.curvature, tuning);
+    prior.common_scale = {static_cast<std::size_t>(domain.dimension()), tuning.common_scale_spread};
+    return prior;
 }
 
 // Near an optimum most objectives are smooth, and nearly quadratic.
@@ -87,7 +118,7 @@ inline Prior local_prior(const Domain& domain, const Tuning& tuning) {
     Extent extent = extent_of(domain, tuning.length_scale, tuning);
     for (Index d = 0; d < domain.dimension(); ++d)
         if (!domain.unordered(d)) extent.lengths[d] = tuning.local_length_scale;
-    return with_trend(detail, extent, tuning.kernel_spread);
+    return with_trend(detail, extent, tuning.plain_kernel_spread, 1, tuning);
 }
 
 }  // namespace sonde::detail

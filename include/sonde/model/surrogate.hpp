@@ -15,7 +15,12 @@ namespace sonde::detail {
 class Surrogate final : public Predictor {
 public:
     Surrogate(const Prior& prior, const Warp::Prior& shape, const NoiseBelief& belief, const Tuning& tuning)
-        : noise(belief), tuning_(&tuning), posterior_(prior.kernel), warp_(shape), trend_(prior.trend) {
+        : noise(belief),
+          tuning_(&tuning),
+          posterior_(prior.kernel),
+          warp_(shape),
+          trend_(prior.trend),
+          common_scale_(prior.common_scale) {
         // As a share of the kernel's variance. The least sets how finely a search can converge.
         constexpr double least = 1e-12, most = 10;
         const double typical = noise.modelled() ? tuning.noisy_nugget : tuning.exact_nugget;
@@ -88,7 +93,7 @@ public:
         const auto criterion = [&](double* gradient) {
             factorize(y);
             likelihood_gradient(posterior_, scratch, gradient, gradient[kernel_count]);
-            return log_density(y, gradient + kernel_count + 1);
+            return log_density(y, gradient + kernel_count + 1) + common_scale_.log_density(all, gradient);
         };
         tune(all, criterion, {.evaluations = evaluations, .tolerance = 0.005, .first_step = 0.5});
         // A model that is restored from a note must be this very one.
@@ -205,7 +210,7 @@ private:
     double log_posterior(const Hyperparameters& all, const Vector& y) {
         factorize(y);
         std::array<double, 2> unused{};
-        double total = log_density(y, unused.data());
+        double total = log_density(y, unused.data()) + common_scale_.log_density(all);
         for (const Hyperparameter* one : all)
             if (!one->fixed && one->spread > 0)
                 total -= std::pow(std::log(one->value / one->typical) / one->spread, 2) / 2;
@@ -259,6 +264,7 @@ private:
     Posterior<AnyKernel> posterior_;
     Warp warp_;
     std::optional<std::size_t> trend_;
+    CommonScale common_scale_;
     double evidence_ = 0;
     Vector warped_;
     Vector nuggets_;  // empty unless the output is noisy

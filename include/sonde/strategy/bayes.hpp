@@ -47,8 +47,8 @@ public:
           chart_(chart),
           view_(view),
           acquisition_(bayes.acquisition),
-          models_(prior_of(bayes.kernel, extent_of(view.inputs->domain(), tuning_.length_scale, tuning_),
-                           tuning_.kernel_spread),
+          models_(prior_of(bayes.kernel, extent_of(view.inputs->domain(), tuning_.bayes_length_scale, tuning_),
+                           tuning_.plain_kernel_spread),
                   1, tuning_),
           random_(random) {}
     BayesSearch(const BayesSearch&) = delete;

@@ -34,13 +34,20 @@ struct Tuning {
     double trials_per_block = 6;        // fewer gives more blocks, which reach further and are slower to learn
 
     // The kernel's priors. Longer scales and narrower spreads trust smoothness sooner, and overlook more detail.
-    double length_scale = 0.2;  // times the root of the dimension
+    double length_scale = 0.24;  // times the root of the dimension
     double label_length_scale = 0.8;
-    double kernel_spread = 0.7;
+    double kernel_spread = 0.8;
+    double spread_axes =
+        25;  // with so many axes, that spread's square is halved: fewer overfit less, and rank them later
+    double common_scale_spread = 1;    // of a factor on all the length scales
+    double plain_kernel_spread = 0.7;  // with no such factor: in local steps, calibrations and Bayes
+    double bayes_length_scale = 0.2;
     double noisy_length_scale = 0.3;  // under noise, most detail is an illusion
     double noisy_kernel_spread = 0.55;
     double local_length_scale = 0.55;  // of the frame's diameter
-    double exact_nugget = 1e-8;        // of the kernel's variance: smaller converges finer, larger forgives roughness
+    double curvature = 0.3;            // of the trend, against its slope: lower expects a plane, and higher a bowl
+    double curvature_spread = 3;
+    double exact_nugget = 1e-8;  // of the kernel's variance: smaller converges finer, larger forgives roughness
     double exact_nugget_spread = 8;
     double noisy_nugget = 0.1;
     double noisy_nugget_spread = 2;

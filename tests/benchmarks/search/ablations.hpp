@@ -27,6 +27,8 @@ inline const std::map<std::string, sonde::detail::Tuning> ablations{
     {"the preference for the middle", {.design_spread = 1, .wall_margin = 0}},
     {"learning that walls pay", {.wall_trust = 0}},
     {"widened deviations", {.optimism = 0}},
+    {"a fitted curvature", {.curvature = 1, .curvature_spread = 0}},
+    {"pooled length scales", {.spread_axes = 1e9, .common_scale_spread = 0}},
     {"the kernel for levels", {.smooth_weight = 0}},
     {"floors at a front's ends", {.past_tie_worth = 1}},
     {"the search for other basins", {.spent_promise = 0}},
