@@ -1,10 +1,16 @@
 cmake_minimum_required(VERSION 4.4)
 project(sonde VERSION 0.2.0 DESCRIPTION "Bayesian optimization in C++" LANGUAGES CXX)
 
-# The cross compilers that are packaged for Windows and ARM are older, and CI needs them.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+# The installed package makes this check too. The cross compilers that are packaged for Windows and ARM are older.
+set(tool_check [[
+if(CMAKE_VERSION VERSION_LESS 4.4)
+    message(FATAL_ERROR "Sonde needs CMake 4.4 or later, and this is ${CMAKE_VERSION}.")
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
     message(FATAL_ERROR "Sonde needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
 endif()
+]])
+cmake_language(EVAL CODE "${tool_check}")
 
 option(SONDE_TESTS "Build the tests" OFF)
 option(SONDE_EXAMPLES "Build the examples" OFF)
@@ -72,6 +78,7 @@ cmake_language(EVAL CODE "${compiled_target}")
 if(SONDE_INSTALL)
     include(CMakePackageConfigHelpers)
     file(CONFIGURE OUTPUT sonde-config.cmake @ONLY CONTENT [[
+@tool_check@
 include(CMakeFindDependencyMacro)
 if(NOT TARGET Eigen3::Eigen)
     find_dependency(Eigen3 NO_MODULE)
