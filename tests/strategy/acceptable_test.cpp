@@ -27,7 +27,15 @@ TEST_CASE("Worst acceptable values put the trials on their part of the front") {
 TEST_CASE("One objective may take any value, and a part that doesn't exist is no error") {
     const std::vector<Trial> front = searched({0.2, -HUGE_VAL}, 0).pareto_front();
     CHECK(std::ranges::count_if(front, [](const Trial& trial) { return trial.value < 0.2; }) >= 15);
-    CHECK(searched({0.2, 5}, 0).count(Trial::Status::done) == 35);
+    CHECK(searched({0.2, 5}, 0).hypervolume({1, -0.5}) > 0.9 * searched({}, 0).hypervolume({1, -0.5}));
+}
+
+TEST_CASE("A reading that equals the worst acceptable value is acceptable") {
+    const auto errors_and_cost = [](const Point& x) { return std::array{std::floor(10 * x[0]), 1 - x[0] + x[1]}; };
+    const Result result = searches::run(errors_and_cost, Space::box(2, 0, 1), {minimize, minimize},
+                                        {.budget = 40, .seed = GENERATE(range(0, 4)), .worst_acceptable = {0, 3}});
+    const Trial flawless = result.pareto_front().front();
+    CHECK((flawless.values[0] == 0 && flawless.values[1] < 0.95));  // 0.9 at best
 }
 
 TEST_CASE("Worst acceptable values that make no sense are refused") {

@@ -169,3 +169,16 @@ TEST_CASE("A parameter that matters only through an active constraint ranks as i
 }
 
 }  // namespace plateaus_test
+
+TEST_CASE("A model that is sure of a plane doesn't keep the search from a dip in it") {
+    int found = 0;
+    for (std::int64_t seed = 0; seed < 10; ++seed) {
+        const double centre = 0.55 + 0.04 * static_cast<double>(seed);
+        const auto dipped = [&](const sonde::Point& x) {
+            return x[0] - 2 * std::pow(std::max(0.0, 1 - std::pow((x[0] - centre) / 0.04, 2)), 2);
+        };
+        found +=
+            searches::run(dipped, {{0, 1}}, sonde::minimize, {.budget = 40, .seed = seed}).best().value < -0.5 ? 1 : 0;
+    }
+    CHECK(found >= 9);
+}

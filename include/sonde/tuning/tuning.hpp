@@ -117,13 +117,16 @@ struct Tuning {
     double started_anywhere_period = 8;  // after a user's start, one in so many leaves its surroundings
     double spent_promise = 1e-5;         // below this, the incumbent's basin has only its last digits to give
     double spent_margin = 0.02;          // of the range: the improvement that is then sought elsewhere
-    double tie_margin = 0.8;             // of the step up from a tied incumbent: lower re-samples its plateau
-    double pending_distance = 0.006;     // kept from pending trials
-    double flank_rise = 6;               // in deviations of the noise: higher locates a bowl better, if it is one
-    double flank_noise = 0.003;          // of the first values' spread: with less noise, local steps serve
-    double reference_margin = 0.5;       // of the front's extent: higher favours its ends over its middle
+    double hopeless_log_gain = -15;  // below this expected gain, a random point is taken: higher tests the model sooner
+    double tie_margin = 0.8;         // of the step up from a tied incumbent: lower re-samples its plateau
+    double pending_distance = 0.006;  // kept from pending trials
+    double flank_rise = 6;            // in deviations of the noise: higher locates a bowl better, if it is one
+    double flank_noise = 0.003;       // of the first values' spread: with less noise, local steps serve
+    double reference_margin = 0.5;    // of the front's extent: higher favours its ends over its middle
     double reference_doubt =
         3;  // of the range of all values, over the front's size: higher extends a young front sooner
+    double acceptable_slack = 1e-3;  // past a worst acceptable value, so that a reading equal to it has some volume
+    double least_acceptable_chance = 1e-3;  // below this, the wanted part is given up for the whole front
     double least_trade = 0.05;     // a point that gives up more than 1 for so small a gain is no end of the front
     double past_tie_worth = 0.02;  // of the volume past an end at which trials tie: lower is surer that it is a floor
 

@@ -32,6 +32,7 @@ inline const std::map<std::string, sonde::detail::Tuning> ablations{
     {"the kernel for levels", {.smooth_weight = 0}},
     {"floors at a front's ends", {.past_tie_worth = 1}},
     {"the search for other basins", {.spent_promise = 0}},
+    {"random points where the model has no hope", {.hopeless_log_gain = -1e300}},
     {"the margin at ties", {.tie_margin = 0}},
     {"the warp",
      {.warp_offset = 1e4,

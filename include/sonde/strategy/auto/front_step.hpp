@@ -65,18 +65,34 @@ inline Worth hypervolume_worth(const Beliefs& beliefs, const Front& front, const
     return HypervolumeImprovement(front, reference, std::move(past_ends));
 }
 
-// Until some point is feasible and acceptable, it seeks the best chance of one.
-inline std::optional<Choice> front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
-                                        Random& random) {
+inline Front acceptable_part(const Beliefs& beliefs) {
     const std::vector<double>& worst = beliefs.worst_acceptable;
     Front front = beliefs.front;
     std::erase_if(front, [&](const auto& point) {
         return !std::equal(worst.begin(), worst.end(), point.begin(), std::greater<>());
     });
-    front = random_part(std::move(front), effort::front_points[beliefs.objectives.size() - 2], random);
+    return front;
+}
+
+// Until some point is feasible and acceptable, it seeks the best chance of one.
+inline std::optional<Choice> acceptable_front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
+                                                   Random& random) {
+    const std::vector<double>& worst = beliefs.worst_acceptable;
+    const Front front =
+        random_part(acceptable_part(beliefs), effort::front_points[beliefs.objectives.size() - 2], random);
     Scorer scorer = beliefs.scorer(front.empty() ? Worth() : hypervolume_worth(beliefs, front, tuning));
     for (std::size_t k = 0; k < worst.size() && front.empty(); ++k) scorer.require(*beliefs.objectives[k], worst[k]);
     return search_globally(scorer, domain, random_part(beliefs.incumbents, effort::front_centres, random), random, 2);
+}
+
+// If the model sees no chance of an acceptable point, the whole front is the best that the user can get.
+inline std::optional<Choice> front_step(Beliefs beliefs, const Domain& domain, const Tuning& tuning, Random& random) {
+    std::optional<Choice> choice = acceptable_front_step(beliefs, domain, tuning, random);
+    const bool unreachable = !beliefs.front.empty() && acceptable_part(beliefs).empty() &&
+                             !(choice && choice->score >= std::log(tuning.least_acceptable_chance));
+    if (!unreachable) return choice;
+    beliefs.worst_acceptable.clear();
+    return acceptable_front_step(beliefs, domain, tuning, random);
 }
 
 }  // namespace sonde::detail

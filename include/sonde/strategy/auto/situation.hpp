@@ -45,7 +45,7 @@ public:
         beliefs_ = surrogates().beliefs(model.observations().pending);
         for (std::size_t k = 0; k < task.worst_acceptable.size(); ++k)
             beliefs_->worst_acceptable.push_back(
-                surrogates()[k].warp()(sign(task.directions[k]) * task.worst_acceptable[k]));
+                surrogates()[k].warp()(sign(task.directions[k]) * task.worst_acceptable[k]) + tuning.acceptable_slack);
         beliefs_->log_cost = costs();
         beliefs_->thrift = tuning.thrift;
         return *beliefs_;

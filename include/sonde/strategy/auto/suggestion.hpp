@@ -139,8 +139,8 @@ private:
             model.noises()[0].certain()
                 ? 1
                 : optimism(model.axes(), static_cast<double>(model.observations().size()), tuning)};
-        Domain region = anywhere ? domain : likely_region(domain, beliefs().incumbents[0], started(), tuning);
-        region.accepts = [&](const Vector& x) {
+        Domain open = domain;
+        open.accepts = [&](const Vector& x) {
             return !crowds_pending(x) && !surrogates().near_failure(x) && domain.accepts(x);
         };
         const auto search = [&](const Domain& within) {
@@ -148,7 +148,16 @@ private:
             if (step == Note::Step::flank) return flank_step(beliefs(), within, tuning, random);
             return improvement_step(beliefs(), within, improvement, tuning, random);
         };
-        std::optional<Choice> choice = search(region);
+        const auto hopeless = [&](const std::optional<Choice>& choice) {
+            return choice && step == Note::Step::global && choice->score < tuning.hopeless_log_gain;
+        };
+        std::optional<Choice> choice =
+            search(anywhere ? open : likely_region(open, beliefs().incumbents[0], started(), tuning));
+        if (hopeless(choice) && !anywhere) choice = search(open);
+        // Where the model is sure that nothing is to be gained, a trial can only pay if the model is wrong.
+        if (hopeless(choice))
+            if (std::optional<Vector> blind = uniform_step(model.observations(), open, random, costs().get()))
+                return blind;
         return place_of(choice ? std::move(choice) : search(domain));
     }
 
