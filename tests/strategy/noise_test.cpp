@@ -207,3 +207,23 @@ TEST_CASE("An exact objective is not declared noisy when Auto resumes the journa
 }
 
 }  // namespace noise_test
+
+TEST_CASE("In a table of labels, where no trial is repeated, undeclared noise is still allowed for") {
+    using namespace sonde;
+    const std::vector<std::string> labels{"a", "b", "c", "d", "e", "f"};
+    const Space space{categorical("solvent", labels), categorical("base", labels), categorical("ligand", labels)};
+    int covered = 0;
+    for (std::int64_t seed = 0; seed < 20; ++seed) {
+        const auto truth = [&](const Point& x) {
+            double sum = 0;
+            for (std::int64_t i = 0; i < 3; ++i) sum += Random(seed).stream(i).stream(std::llround(x[i])).uniform();
+            return sum;
+        };
+        Random random(100 + seed);
+        const auto reading = [&](const Point& x) { return truth(x) + 0.3 * random.normal(); };
+        const Recommendation choice =
+            searches::run(reading, space, minimize, {.budget = 60, .seed = seed}).recommended();
+        covered += std::abs(choice.value - truth(choice.point)) < 2 * choice.deviation ? 1 : 0;
+    }
+    CHECK(covered >= 16);
+}

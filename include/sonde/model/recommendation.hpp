@@ -14,7 +14,9 @@ struct Estimated {
 
 // The true value of a noisy output at a row, and its deviation. A model can be wrong in ways that its own variance
 // doesn't show, as at a kink or under skewed noise, so by how much the nearest readings disagree with it counts too.
-inline std::pair<double, double> true_value(const FittedRun& run, std::size_t k, std::size_t row) {
+// `held_out` is what the other rows predict at each.
+inline std::pair<double, double> true_value(const FittedRun& run, std::size_t k, std::size_t row,
+                                            const Vector& held_out) {
     const Tuning& tuning = run.tuning();
     const Surrogate& output = run.models()[k];
     const Sample& sample = *run.models().rows()[row];
@@ -34,8 +36,12 @@ inline std::pair<double, double> true_value(const FittedRun& run, std::size_t k,
         tuning.widening * std::hypot(shifted(spread) / 2 - shifted(-spread) / 2, bias * std::sqrt(1 - luck * luck),
                                      tuning.least_deviation * noise);
 
-    // Unless noise is certain, the reading itself may be the truth.
-    const double chance = run.noise_chance(k), shift = median - sample.outputs[k];
+    // Unless noise is certain, the reading itself may be the truth. Or all that the other rows don't predict of it may
+    // be noise, which the fit took for detail.
+    const double chance = run.noise_chance(k);
+    const double shift = std::max<double>(
+        std::abs(median - sample.outputs[k]),
+        tuning.widening * std::abs(output.warp().inverse(held_out[static_cast<Index>(row)]) - sample.outputs[k]));
     return {std::lerp(sample.outputs[k], median, chance),
             std::sqrt(chance) * std::hypot(deviation, std::sqrt(1 - chance) * shift)};
 }
@@ -87,6 +93,9 @@ inline std::vector<Estimated> recommended_front(const FittedRun& run) {
     std::size_t safest = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) safest = unsafety(i) < unsafety(safest) ? i : safest;
 
+    std::vector<Vector> held_out(models.objectives());
+    for (std::size_t k = 0; k < held_out.size(); ++k)
+        if (run.noise_chance(k) > 0) held_out[k] = leave_one_out(models[k].posterior()).mean;
     std::vector<Estimated> all, front;
     std::vector<std::vector<double>> values;
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -94,7 +103,8 @@ inline std::vector<Estimated> recommended_front(const FittedRun& run) {
         Estimated one{rows[i], rows[i]->outputs, std::vector<double>(models.objectives())};
         one.values.resize(models.objectives());
         for (std::size_t k = 0; k < models.objectives(); ++k)
-            if (run.noise_chance(k) > 0) std::tie(one.values[k], one.deviations[k]) = true_value(run, k, i);
+            if (run.noise_chance(k) > 0)
+                std::tie(one.values[k], one.deviations[k]) = true_value(run, k, i, held_out[k]);
         values.push_back(one.values);
         all.push_back(std::move(one));
     }
