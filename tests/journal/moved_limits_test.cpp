@@ -104,8 +104,35 @@ TEST_CASE("Bounds that are computed for each trial stay its own") {
 
     // One step looks like a change of mind, but one call of optimize() has one objective.
     const auto objective = [&](const Point& x) { return gain_outcome(x, stepped(x)); };
-    const Options options{.budget = 4, .starting_points = {{0.3, 0.1}, {0.3, 0.2}, {0.6, 0.7}, {0.6, 0.8}}};
-    CHECK(judged_by(optimize(objective, unit_square(), minimize, options), stepped));
+    const ScratchFile file;
+    Options options{.budget = 4, .starting_points = {{0.3, 0.1}, {0.3, 0.2}, {0.6, 0.7}, {0.6, 0.8}}};
+    options.journal = Journal{file.path};
+    for (int run = 0; run < 2; ++run) CHECK(judged_by(optimize(objective, unit_square(), minimize, options), stepped));
+    CHECK(judged_by(load_journal(file.path), stepped));
+}
+
+TEST_CASE("A late result, a mended value and a few quick changes leave the latest bounds in force") {
+    using namespace sonde;
+    Optimizer optimizer(unit_square(), minimize, random_options(100));
+    const auto run = [&](int count, double least) {
+        for (const Trial& trial : optimizer.ask(count)) optimizer.tell(trial, gain_outcome(trial.point, least));
+    };
+    const auto holds = [&](double least) { return judged_by(optimizer.result(), [&](const Point&) { return least; }); };
+    run(8, 30);
+    const Trial late = optimizer.ask().value();
+    run(3, 60);
+    optimizer.tell(late, gain_outcome(late.point, 30));
+    CHECK(holds(60));
+
+    Outcome mended = gain_outcome(optimizer.result().trials[2].point, 30);
+    mended.value += 1;
+    optimizer.correct(2, mended);
+    CHECK(holds(60));
+
+    run(1, 65);
+    run(1, 70);
+    run(2, 75);
+    CHECK(holds(75));
 }
 
 TEST_CASE("New bounds in the Columns hold at once, for old results and for a sheet") {

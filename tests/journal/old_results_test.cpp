@@ -31,3 +31,27 @@ TEST_CASE("An old result whose settings change in the file is a conflict, until 
     with("").add({40, 5}, 70);
     CHECK(count_with("40,5,70\n30,6,65\n") == 6);
 }
+
+TEST_CASE("Old results that are saved again with fewer digits are the same results") {
+    using namespace sonde;
+    const ScratchFile file;
+    const auto count_with = [&](const std::string& rows) {
+        const Options options{.earlier_results = read_csv(ScratchFile("x0,x1,value\n" + rows).path, unit_square()),
+                              .journal = Journal{file.path}};
+        return Optimizer(unit_square(), minimize, options).result().trials.size();
+    };
+    CHECK(count_with("0.12345678901234567,0.5,6.666666666666667\n0.25,0.00012345678901,1\n") == 2);
+    CHECK(count_with("0.123456789012346,0.5,6.66666666666667\n0.25,0.00012345678901,1\n") == 2);
+    CHECK(count_with("0.123456789,0.5,6.666666667\n0.25,0.000123457,1\n0.9,0.9,3\n") == 3);
+    check_refused([&] { return count_with("0.12345678901234567,0.5,6.666668\n"); }, {"correct(0, "});
+}
+
+TEST_CASE("A row with another separator is refused, and one that was withdrawn is no result") {
+    using namespace sonde;
+    const auto read = [](const std::string& text) { return read_csv(ScratchFile(text).path, unit_square()).size(); };
+    for (const char* text :
+         {"x0,x1,value\n1,1,2\n0;1;4\n", "x0,x1,value\n1,1,2\n0\t1\t4\n", "x0;x1;value\n1;1;2\n0,1,4\n"})
+        check_refused([&] { return read(text); }, {"row 3", "another separator"});
+    CHECK(read("x0;x1;value\n1;1;2\n0,5;1;\nmore on Monday, Tuesday, or later\n") == 1);
+    CHECK(read("x0,x1,value,status\n1,1,2,done\n0,1,4,retracted\n0,0,4,abandoned\n") == 1);
+}

@@ -97,3 +97,18 @@ TEST_CASE("A journal stops handing out trials while it has room for those that a
     CHECK(std::ssize(file.read()) <= limit);
     CHECK(same_trials(sonde::load_journal(file.path).trials, optimizer.result().trials));
 }
+
+TEST_CASE("The cost that a trial last reported is its cost, however it ends") {
+    using namespace sonde;
+    const ScratchFile file;
+    const Options options{.journal = Journal{file.path}, .cost_limit = 1e6};
+    {
+        Optimizer optimizer(unit_square(), minimize, options);
+        for (const Trial& trial : optimizer.ask(3)) optimizer.report(trial, 1, 5, 300);
+    }
+    Optimizer optimizer(unit_square(), minimize, options);
+    optimizer.tell(0, 4);
+    optimizer.fail(1);
+    optimizer.tell(2, Outcome{.value = 4, .cost = 350});
+    CHECK((optimizer.result().cost() == 950 && load_journal(file.path).cost() == 950));
+}

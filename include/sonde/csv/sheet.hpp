@@ -235,7 +235,7 @@ private:
         const std::optional<std::int64_t> id = first > 0 ? known.moved(result, history_, first) : std::nullopt;
         if (!id) return;
         table_.refuse_row(row, {"trial ", *id, " has this result, at other settings. To amend it, type ", *id,
-                                " under \"trial\". If this is another trial, add a row with only that number"});
+                                " under \"trial\". If this is another trial, add a row with only ", *id, " in it"});
     }
 
     // These have no number, so they are known again by their settings and outcomes.

@@ -119,6 +119,9 @@ public:
         }
     }
 
+    // How many of the expected headings the file has.
+    [[nodiscard]] std::size_t known_headings() const { return known_headings_; }
+
     [[nodiscard]] bool is_number(const std::string& text) { return numbers_(text) || numbers_.ambiguous(text); }
 
 private:

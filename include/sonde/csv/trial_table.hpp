@@ -59,7 +59,8 @@ public:
         const std::string status = folded(words(row, status_));
         const bool blank =
             std::ranges::all_of(names_.values, [&](const std::string& name) { return text(name).empty(); });
-        if (blank && status != "failed") return std::nullopt;
+        if (blank) require_one_separator(row);
+        if ((blank && status != "failed") || status == "retracted" || status == "abandoned") return std::nullopt;
         Outcome made;
         if (!names_.cost.empty() && !text(names_.cost).empty()) made.cost = read(names_.cost);
         at_row(row, [&] { checked_cost(made.cost); });
@@ -131,6 +132,21 @@ private:
         if (columns.values.empty()) names.insert(names.end(), {"value", "value_0"});
         for (std::int64_t i = 0; i < space.size(); ++i) names.push_back(space.name(i));
         return names;
+    }
+
+    // A row that was pasted from a file with another separator is all one cell, and would pass for one with no result.
+    void require_one_separator(const Row& row) {
+        for (std::size_t column = 0; column < row.cells.size(); ++column) {
+            if (!claims_.contains(column) && column > 0) continue;
+            for (const char separator : {',', ';', '\t'}) {
+                const Cells pieces = RowReader(row.cells[column], separator).next().value_or(Cells());
+                const auto numbers =
+                    std::ranges::count_if(pieces, [&](const std::string& one) { return is_number(one); });
+                if (numbers > 0 && pieces.size() >= std::max<std::size_t>(known_headings(), 2) &&
+                    !is_number(row.cells[column]))
+                    refuse_cell(row, column, {"it looks like a whole row, with another separator than the file's"});
+            }
+        }
     }
 
     // Whether a trial could have this text in the column; empty if that is not read.

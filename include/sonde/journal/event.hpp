@@ -62,19 +62,26 @@ inline std::string event_line(const Trial& trial) {
     if (event == Event::report) {
         line.add("step", trial.curve[0].step);
         if (!std::isnan(trial.curve[0].value)) line.add("reading", trial.curve[0].value);
+        if (trial.cost) line.add("cost", *trial.cost);
         return line.text() + '\n';
     }
     if (event != Event::ask) line.add("status", status_names[trial.status]);
     add_outcome(line, trial);
     add_point(line, trial.point, event == Event::ask || event == Event::add || event == Event::amend);
     if (trial.outside) line.add("outside", true);
+    if (event == Event::ask && !trial.given.empty()) line.add("given", trial.given);
+    if (event == Event::tell && !trial.computed_limits.empty()) line.add("computed_limits", trial.computed_limits);
     if (event == Event::ask && trial.note) line.add_text("note", note_text(*trial.note));
     return line.text() + '\n';
 }
 
+inline std::optional<double> read_cost(const Json& line) {
+    return line.contains("cost") ? std::optional(field<double>(line, "cost")) : std::nullopt;
+}
+
 inline Trial read_outcome(const Json& line, const Trial& before, const Task& task, bool is_tell) {
     const Trial::Status status = status_names.parse(field<std::string>(line, "status"));
-    const auto cost = line.contains("cost") ? std::optional(field<double>(line, "cost")) : std::nullopt;
+    const std::optional<double> cost = read_cost(line);
     if (status == Trial::Status::failed) return failed(before, optional_field<std::string>(line, "error"), cost);
     if (status == Trial::Status::abandoned && is_tell) return with_status(before, status);
     if (status == Trial::Status::stopped && is_tell && !before.curve.empty()) return stopped(before, cost);
@@ -109,11 +116,15 @@ inline Trial read_event(Event event, const Json& line, const Task& task, const H
         trial.outside = trial.outside || optional_field<bool>(line, "outside");
         return trial;
     };
-    if (event == Event::ask)
-        return placed({.id = id, .note = line.contains("note") ? read_note(line["note"]) : nullptr}, false);
+    if (event == Event::ask) {
+        return placed({.id = id,
+                       .note = line.contains("note") ? read_note(line["note"]) : nullptr,
+                       .given = optional_field<std::vector<std::string>>(line, "given")},
+                      false);
+    }
     if (event == Event::report) {
         const CurvePoint point{field<double>(line, "step"), optional_field(line, "reading", std::nan(""))};
-        return reported(history.awaited(id), point, true);
+        return reported(history.awaited(id), point, read_cost(line), true);
     }
     if (event == Event::add) return read_outcome(line, placed({.id = id, .added = true}, version > 1), task, false);
     if (event == Event::amend) return mended(placed(history.at(id), true), Trial::Mend::amendment);
@@ -124,7 +135,8 @@ inline Trial read_event(Event event, const Json& line, const Task& task, const H
         throw std::runtime_error("the point is not the one that trial " + std::to_string(id) + " was handed");
     }
     if (event == Event::retract) return retraction(before);
-    const Trial after = read_outcome(line, before, task, event == Event::tell);
+    Trial after = read_outcome(line, before, task, event == Event::tell);
+    after.computed_limits = optional_field<std::vector<std::string>>(line, "computed_limits");
     return mended(after, event == Event::tell ? Trial::Mend::none : Trial::Mend::correction);
 }
 

@@ -15,7 +15,7 @@ public:
             if (!trial.added) continue;
             unclaimed_[static_cast<std::size_t>(trial.id)] = true;
             by_point_.emplace(trial.point.fingerprint(), trial.id);
-            by_value_.emplace(value_key(trial), trial.id);
+            by_value_.emplace(value_of(trial), trial.id);
             by_result_.emplace(key(trial), trial.id);
             for (const Trial& state : history.superseded(trial.id)) by_result_.emplace(key(state), trial.id);
         }
@@ -34,6 +34,20 @@ public:
         return id;
     }
 
+    // Whether an unclaimed trial is this result but for the digits that a spreadsheet drops when it saves a file again.
+    bool claim_rounded(const Trial& result, const History& history) {
+        const double value = value_of(result), slack = rounding * std::abs(value);
+        for (auto entry = by_value_.lower_bound(value - slack); entry != by_value_.upper_bound(value + slack);) {
+            const std::int64_t id = entry->second;
+            const bool unclaimed = unclaimed_[static_cast<std::size_t>(id)];
+            entry = unclaimed ? std::next(entry) : by_value_.erase(entry);
+            if (!unclaimed || !std::ranges::equal(numbers(result), numbers(history[id]), is_rounded)) continue;
+            set_aside(id);
+            return true;
+        }
+        return false;
+    }
+
     // A result that is new, at the point of one that the program no longer gives, is likely a typo mended in one place.
     void refuse_conflict(const Trial& result, const History& history) {
         const std::optional<std::int64_t> id =
@@ -49,7 +63,7 @@ public:
 
     // A trial from `first` on that has not answered for a result, and has this one's very outcome.
     std::optional<std::int64_t> moved(const Trial& result, const History& history, std::int64_t first = 0) {
-        return first_unclaimed(by_value_, value_key(result), [&](std::int64_t candidate) {
+        return first_unclaimed(by_value_, value_of(result), [&](std::int64_t candidate) {
             return candidate >= first && same_readings(history[candidate], result);
         });
     }
@@ -60,19 +74,42 @@ public:
     void refuse_moved(const Trial& result, const History& history) {
         const std::optional<std::int64_t> id = moved(result, history);
         if (!id) return;
-        refuse({"the earlier result ", readings(result), " is at ", text(result.point), ", but the run holds it at ",
-                text(history[*id].point), ", in trial ", *id,
+        refuse({"an earlier result that reads ", readings(result), " is at ", text(result.point),
+                ", but the run holds it at ", text(history[*id].point), ", in trial ", *id,
                 ". To mend that, open an Optimizer on the journal without this result, and call amend(", *id,
                 ", settings) once. If it is another trial, add() it there instead"});
     }
 
 private:
-    using Ids = std::unordered_multimap<std::uint64_t, std::int64_t>;
+    using Ids = std::multimap<std::uint64_t, std::int64_t>;
 
-    static std::uint64_t value_key(const Trial& trial) {
-        return trial.done() ? std::bit_cast<std::uint64_t>(trial.value + 0.0) : 0;
+    static constexpr double rounding = 1e-5;  // a spreadsheet may keep as few as six digits
+
+    static double value_of(const Trial& trial) { return trial.done() ? trial.value + 0.0 : 0; }
+    static std::uint64_t key(const Trial& trial) {
+        return trial.point.fingerprint() ^ std::bit_cast<std::uint64_t>(value_of(trial));
     }
-    static std::uint64_t key(const Trial& trial) { return trial.point.fingerprint() ^ value_key(trial); }
+
+    // All that a row of a file gives of it. None for a point that no file can hold.
+    static std::vector<double> numbers(const Trial& trial) {
+        if (trial.point.space().large_box()) return {std::nan("")};
+        std::vector<double> all = trial.point.values();
+        for (const std::vector<double>& part : {trial.values, unnamed_constraints(trial)})
+            all.insert(all.end(), part.begin(), part.end());
+        for (const Limit& limit : trial.limits) all.push_back(limit.value);
+        for (const Metric& metric : trial.metrics) all.push_back(metric.value);
+        all.insert(all.end(), {trial.deviation, trial.cost.value_or(0)});
+        return all;
+    }
+
+    // To six digits or more. Two numbers that are merely close may be two results.
+    static bool is_rounded(double shown, double saved) {
+        if (shown == saved || !(std::abs(shown - saved) <= rounding * std::abs(saved))) return shown == saved;
+        // The coarsest decimal place at which `shown` is whole is where it was cut.
+        double place = std::pow(10, std::floor(std::log10(std::abs(shown))) - 5);
+        while (std::abs(std::remainder(shown, place)) > 1e-15 * std::abs(shown)) place /= 10;
+        return std::abs(shown - saved) <= place / 2 + 1e-15 * std::abs(shown);
+    }
 
     static std::string readings(const Trial& trial) {
         std::vector<std::string> all;
@@ -89,9 +126,9 @@ private:
     }
 
     // Claimed entries go as they are met, so that many repeats of one result cost no more than as many different ones.
-    template <class Matches>
-    std::optional<std::int64_t> first_unclaimed(Ids& ids, std::uint64_t hash, const Matches& matches) const {
-        for (auto entry = ids.find(hash); entry != ids.end() && entry->first == hash;) {
+    template <class Map, class Matches>
+    std::optional<std::int64_t> first_unclaimed(Map& ids, typename Map::key_type hash, const Matches& matches) const {
+        for (auto entry = ids.lower_bound(hash); entry != ids.end() && entry->first == hash;) {
             const bool unclaimed = unclaimed_[static_cast<std::size_t>(entry->second)];
             if (unclaimed && matches(entry->second)) return entry->second;
             entry = unclaimed ? std::next(entry) : ids.erase(entry);
@@ -100,7 +137,8 @@ private:
     }
 
     std::vector<bool> unclaimed_;  // by id
-    Ids by_point_, by_value_, by_result_;
+    Ids by_point_, by_result_;
+    std::multimap<double, std::int64_t> by_value_;
 };
 
 }  // namespace sonde::detail

@@ -56,9 +56,8 @@ public:
     // `cost` is what it has cost so far, if that is not its step.
     Verdict report(Ticket ticket, double step, double value, std::optional<double> cost = {}) {
         const std::lock_guard lock(*mutex_);
-        detail::checked_cost(cost);
-        const Verdict verdict = judge(ticket, {step, value});
-        if (verdict == Verdict::stop) end_early(ticket, cost);
+        const Verdict verdict = judge(ticket, {step, value}, cost);
+        if (verdict == Verdict::stop) end_early(ticket, {});
         return verdict;
     }
 
@@ -66,7 +65,7 @@ public:
     template <class Returned = Outcome>
     void tell(Ticket ticket, const Returned& returned) {
         const std::lock_guard lock(*mutex_);
-        enter({told(awaited(ticket), detail::to_outcome(returned))});
+        enter({bounds_.marked(told(awaited(ticket), detail::to_outcome(returned)))});
     }
     void tell(Ticket ticket, std::initializer_list<double> values) { tell(ticket, Outcome{.values = values}); }
 
@@ -153,7 +152,7 @@ private:
     friend detail::Dispatcher;   // which takes the two halves of report() one at a time
 
     // Records the report, and leaves the trial pending.
-    SONDE_ENTRY Verdict judge(const Ticket& ticket, const CurvePoint& point);
+    SONDE_ENTRY Verdict judge(const Ticket& ticket, const CurvePoint& point, std::optional<double> cost = {});
 
     void end_early(const Ticket& ticket, std::optional<double> cost) {
         const std::lock_guard lock(*mutex_);
@@ -296,13 +295,13 @@ std::optional<Trial> Optimizer::ask(const std::vector<Setting>& conditions) {
     return trial;
 }
 
-Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point) {
+Verdict Optimizer::judge(const Ticket& ticket, const CurvePoint& point, std::optional<double> cost) {
     const std::lock_guard lock(*mutex_);
     if (task_.directions.size() > 1)
         detail::refuse({"report() needs one objective, and the run has ", task_.directions.size()});
     const std::int64_t id = awaited(ticket).id;
     const bool anew = std::ranges::count(interrupted_, id) > 0;
-    const Trial event = detail::reported(history_[id], point, anew);
+    const Trial event = detail::reported(history_[id], point, cost, anew);
     std::erase(interrupted_, id);
     enter({event});
     if (std::isnan(point.value)) return Verdict::stop;
@@ -319,7 +318,6 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_l
         const Trial bare = detail::at_point({.added = true}, result.settings.in(task_.space));
         Trial trial = detail::told(bare, result.outcome, task_, pattern);
         if (pattern.empty()) pattern = trial.limits;
-        trial.id = history_.size() + std::ssize(events);
         const std::optional<std::int64_t> id = earlier_.claim(trial, history_);
         if (!id) {
             events.push_back(std::move(trial));
@@ -327,7 +325,9 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_l
             rebounded.push_back(detail::mended(told(history_[*id], result.outcome), Trial::Mend::correction));
         }
     }
-    for (const Trial& trial : events) {
+    std::erase_if(events, [&](const Trial& trial) { return earlier_.claim_rounded(trial, history_); });
+    for (std::int64_t id = history_.size(); Trial& trial : events) {
+        trial.id = id++;
         // Under declared noise, a second reading at a point is to be expected.
         if (whole_list || !task_.noise.declared()) earlier_.refuse_conflict(trial, history_);
         if (whole_list) earlier_.refuse_moved(trial, history_);

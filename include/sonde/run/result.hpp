@@ -97,6 +97,10 @@ struct Result {
 
     // What to use when several objectives are noisy: the front by the model's estimates, in pareto_front()'s order.
     std::vector<Recommendation> recommended_front() const {
+        if (detail::Conditions(trials).vary()) {
+            detail::refuse({"recommended_front() can't compare trials that had different conditions: ",
+                            "call model(objective).best_given(conditions)"});
+        }
         return feasible() ? model().front() : std::vector<Recommendation>();
     }
 

@@ -10,21 +10,9 @@ class Summary {
 public:
     explicit Summary(const Result& result) {
         const Conditions conditions(result.trials);
-        if (!result.feasible()) {
-            const auto real = [](const Trial& trial) { return trial.done() && trial.point.full_fidelity(); };
-            add("best value",
-                {std::ranges::any_of(result.trials, real) ? "none: no trial is feasible" : "none: no trial succeeded",
-                 result.task.space.fidelities().empty() ? "" : " at full fidelity"});
-            if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
-        } else if (result.task.directions.size() == 1) {
-            const Trial best = conditions.vary() ? best_under(conditions, result) : result.best();
-            if (conditions.vary()) add("conditions", {conditions.text(), " (the latest; other trials had others)"});
-            add_best(conditions.vary() ? "best of those" : "best value", best, result.task.directions.front());
-            add_rival(best, result.trials);
-            add_moved_limits(best, result.trials);
-        } else {
-            add_front(result.pareto_front(), result.task.directions);
-        }
+        if (conditions.vary()) add("conditions", {conditions.text(), " (the latest; other trials had others)"});
+        add_answer(conditions.vary() ? part_under(conditions, result) : result,
+                   conditions.vary() ? "best of those" : "best value");
         add_counts(result);
         add("stopped", {describe(result.stop_reason), result.stop_message.empty() ? "" : ": ", result.stop_message});
         if (conditions.vary()) {
@@ -66,9 +54,26 @@ private:
         values_.push_back(lines.substr(0, lines.find_first_of("\r\n")));
     }
 
-    static Trial best_under(const Conditions& conditions, Result result) {
+    static Result part_under(const Conditions& conditions, Result result) {
         std::erase_if(result.trials, [&](const Trial& trial) { return !conditions.shared_by(trial); });
-        return result.best();
+        return result;
+    }
+
+    void add_answer(const Result& result, std::string_view name) {
+        if (!result.feasible()) {
+            const auto real = [](const Trial& trial) { return trial.done() && trial.point.full_fidelity(); };
+            add(name,
+                {std::ranges::any_of(result.trials, real) ? "none: no trial is feasible" : "none: no trial succeeded",
+                 result.task.space.fidelities().empty() ? "" : " at full fidelity"});
+            if (const Trial* nearest = nearest_to_feasible(result.trials)) add_nearest(*nearest);
+        } else if (result.task.directions.size() == 1) {
+            const Trial best = result.best();
+            add_best(name, best, result.task.directions.front());
+            add_rival(best, result.trials);
+            add_moved_limits(best, result.trials);
+        } else {
+            add_front(result.pareto_front(), result.task.directions);
+        }
     }
 
     void add_best(std::string_view name, const Trial& best, Direction direction) {
@@ -115,7 +120,8 @@ private:
             limit.value = best.reading(limit.name);
             if (limit.holds()) continue;
             add("changed limit", {"the latest trial needs ", limit.name, " ", bounds_text(limit),
-                                  ", which the best doesn't meet; correct() gives a trial the new bounds"});
+                                  ", which the best doesn't meet; bounds are taken as computed for each trial, so "
+                                  "correct() any that were a typo"});
         }
     }
 

@@ -7,30 +7,36 @@
 namespace sonde::detail {
 
 // Each outcome states its limits' bounds. The latest hold for every trial, unless the program computes them for each:
-// then each trial keeps its own. The events alone say which, so a journal needs no word of it.
+// then each trial keeps its own. The events alone say which, so a journal reads as its run went.
 class LimitBounds {
 public:
     // All tells from now on come from one function, so bounds that differ among them are computed.
-    void expect_one_objective() { one_objective_ = true; }
+    void expect_one_objective() { evaluated_.emplace(); }
+
+    // Names, in a tell that is about to be entered, the limits that it shows to be computed.
+    [[nodiscard]] Trial marked(Trial tell) {
+        for (const Limit& limit : tell.limits) {
+            const Range range(limit.low, limit.high);
+            if (evaluated_ && evaluated_->try_emplace(limit.name, range).first->second != range)
+                tell.computed_limits.push_back(limit.name);
+        }
+        return tell;
+    }
 
     // An event as it was given. Returns whether the rule for the other trials has changed.
     bool notice(const Trial& event) {
         if (event.mend == Trial::Mend::amendment) return false;
-        std::map<std::string, std::optional<Range>> before;
-        if (event.mend != Trial::Mend::none) {
-            for (auto& [name, statements] : by_name_) {
-                before[name] = statements.common();
-                statements.withdraw(event.id);
-            }
+        for (const Limit& limit : event.limits) by_name_.try_emplace(limit.name);
+        bool moved = false;
+        for (auto& [name, statements] : by_name_) {
+            const std::optional<Range> before = statements.common();
+            const auto limit = std::ranges::find(event.limits, name, &Limit::name);
+            if (limit == event.limits.end()) statements.withdraw(event.id);
+            if (limit != event.limits.end()) statements.state(event.id, {limit->low, limit->high});
+            statements.computed = statements.computed || std::ranges::count(event.computed_limits, name) > 0;
+            moved = moved || statements.common() != before;
         }
-        for (const Limit& limit : event.limits) {
-            Statements& statements = by_name_[limit.name];
-            before.try_emplace(limit.name, statements.common());
-            const bool evaluated = one_objective_ && !event.added && event.mend == Trial::Mend::none;
-            statements.add(event.id, {limit.low, limit.high}, evaluated);
-        }
-        return std::ranges::any_of(before,
-                                   [&](const auto& one) { return by_name_.at(one.first).common() != one.second; });
+        return moved;
     }
 
     // A done trial's limits, with the bounds that its outcome stated.
@@ -64,54 +70,76 @@ private:
     // What the done trials say of one limit.
     class Statements {
     public:
-        [[nodiscard]] Range of(std::int64_t id) const { return by_turn_.at(turns_.at(id)); }
+        bool computed = false;  // one objective has given two different bounds
+
+        [[nodiscard]] Range of(std::int64_t id) const { return own_.at(id); }
 
         // Empty if each trial has its own.
         [[nodiscard]] std::optional<Range> common() const {
-            return by_turn_.empty() || computed_ || restless_ ? std::nullopt : std::optional(by_turn_.rbegin()->second);
+            const bool restless = erratic_ || (changes_ > 1 && 2 * changes_ > std::ssize(course_));
+            return course_.empty() || computed || restless ? std::nullopt : std::optional(course_.rbegin()->second);
         }
 
-        void add(std::int64_t id, const Range& range, bool evaluated) {
-            if (evaluated) computed_ = std::exchange(evaluated_, range).value_or(range) != range || computed_;
-            const bool moved = !by_turn_.empty() && by_turn_.rbegin()->second != range;
-            by_turn_[turns_[id] = next_turn_++] = range;
-            if (moved) review();
+        // A correction moves the limit only if it is of the latest trial, or brings bounds that are new to the run.
+        void state(std::int64_t id, const Range& range) {
+            const auto known = own_.find(id);
+            if (known != own_.end() && known->second == range) return;
+            Place place{id, 0};
+            if (known != own_.end()) {
+                const bool was_latest = !course_.empty() && course_.rbegin()->first == places_.at(id);
+                const auto same = [&](const auto& entry) { return entry.second == range; };
+                const bool moves = was_latest || std::ranges::none_of(course_, same);
+                place = {course_.empty() ? id : course_.rbegin()->first.first, ++corrections_};
+                withdraw(id);
+                own_[id] = range;
+                places_[id] = place;
+                if (!moves) return;
+            }
+            const bool goes_on = course_.empty() || (course_.rbegin()->second == range &&
+                                                     (changes_ == 0 || course_.rbegin()->first < place));
+            own_[id] = course_[places_[id] = place] = range;
+            if (!goes_on) review();
         }
 
         void withdraw(std::int64_t id) {
-            const auto entry = turns_.extract(id);
-            if (entry) by_turn_.erase(entry.mapped());
-            if (entry && varied_) review();
+            if (own_.erase(id) == 0) return;
+            course_.erase(places_.extract(id).mapped());
+            if (changes_ > 0) review();
         }
 
     private:
-        // Bounds that a person sets last a while. Computed ones often last for one trial, which a person may try once,
-        // but hardly to go straight back.
+        // By id, so that a result that comes late doesn't bring its old bounds back; then by turn of correction.
+        using Place = std::pair<std::int64_t, std::int64_t>;
+
+        // Bounds that a person sets last a while, and seldom come back. Computed ones change with most trials, or go
+        // back and forth.
         void review() {
-            int fleeting = 0;
-            std::int64_t lasted = 0;
-            std::optional<Range> last, former;
-            restless_ = false;
-            for (auto entry = by_turn_.begin(); entry != by_turn_.end() && !restless_; ++entry, ++lasted) {
-                const Range& range = entry->second;
-                if (last == range) continue;
-                restless_ = std::exchange(lasted, 0) == 1 && (++fleeting == 2 || former == range);
-                former = std::exchange(last, range);
+            constexpr std::int64_t enough_changes = 64;
+            std::int64_t returns = 0, lasted = 0;
+            std::vector<Range> seen;
+            changes_ = 0;
+            erratic_ = false;
+            for (auto entry = course_.begin(); entry != course_.end() && !erratic_; ++entry, ++lasted) {
+                if (!seen.empty() && seen.back() == entry->second) continue;
+                const bool straight_back = lasted == 1 && seen.size() > 1 && seen[seen.size() - 2] == entry->second;
+                changes_ += seen.empty() ? 0 : 1;
+                returns += std::ranges::count(seen, entry->second) > 0 ? 1 : 0;
+                erratic_ = straight_back || returns > 2 || changes_ == enough_changes;
+                seen.push_back(entry->second);
+                lasted = 0;
             }
-            varied_ = true;
         }
 
-        std::map<std::int64_t, Range> by_turn_;
-        std::map<std::int64_t, std::int64_t> turns_;  // by id
-        std::int64_t next_turn_ = 0;
-        std::optional<Range> evaluated_;  // the latest from the one objective
-        bool computed_ = false;           // it has given two
-        bool restless_ = false;           // they change as computed ones do
-        bool varied_ = false;             // they have changed at all
+        std::map<std::int64_t, Range> own_;  // by id
+        std::map<std::int64_t, Place> places_;
+        std::map<Place, Range> course_;  // how the limit has moved
+        std::int64_t corrections_ = 0;
+        std::int64_t changes_ = 0;  // along the course
+        bool erratic_ = false;      // it goes back and forth
     };
 
     std::map<std::string, Statements> by_name_;
-    bool one_objective_ = false;
+    std::optional<std::map<std::string, Range>> evaluated_;  // the first bounds from the one objective, if there is one
 };
 
 }  // namespace sonde::detail

@@ -13,23 +13,23 @@ public:
         const Trial* latest = nullptr;
         for (const Trial& trial : trials) {
             names.insert(trial.given.begin(), trial.given.end());
-            if (trial.feasible()) latest = &trial;
+            if (trial.done()) latest = &trial;
         }
         if (names.empty() || latest == nullptr) return;
         latest_ = latest->point;
         for (const std::string& name : names) {
             const std::optional<std::int64_t> i = latest_.space().find(name);
-            const auto differs = [&](const Trial& trial) { return trial.feasible() && trial.point[*i] != latest_[*i]; };
+            const auto differs = [&](const Trial& trial) { return trial.done() && trial.point[*i] != latest_[*i]; };
             if (i && std::ranges::any_of(trials, differs)) varied_.push_back(*i);
         }
     }
 
-    // Whether the feasible trials had different ones, so that the best may only have had the easiest.
+    // Whether the done trials had different ones, so that the best may only have had the easiest.
     [[nodiscard]] bool vary() const { return !varied_.empty(); }
 
     [[nodiscard]] bool has(std::int64_t i) const { return std::ranges::count(varied_, i) > 0; }
 
-    // The rest speak of the conditions of the latest feasible trial.
+    // The rest speak of the conditions of the latest done trial.
     [[nodiscard]] bool shared_by(const Trial& trial) const {
         return std::ranges::all_of(varied_, [&](std::int64_t i) { return trial.point[i] == latest_[i]; });
     }

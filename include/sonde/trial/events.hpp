@@ -28,7 +28,7 @@ inline Trial told(const Trial& before, Outcome outcome, const Task& task, const 
 }
 
 // The first report of a trial that is evaluated `anew` may go back to an earlier step.
-inline Trial reported(const Trial& before, CurvePoint point, bool anew) {
+inline Trial reported(const Trial& before, CurvePoint point, std::optional<double> cost, bool anew) {
     if (!(point.step >= 0) || std::isinf(point.step))
         refuse({"trial ", before.id, " reports step ", point.step, ": a step must be finite and at least 0"});
     if (!anew && !before.curve.empty() && point.step <= before.curve.back().step) {
@@ -37,13 +37,13 @@ inline Trial reported(const Trial& before, CurvePoint point, bool anew) {
     }
     Trial event = with_status(before, Trial::Status::pending);
     event.curve = {{point.step, std::isfinite(point.value) ? point.value : std::nan("")}};
+    event.cost = checked_cost(cost);
     return event;
 }
 
-// Of a trial that failed before it could state one. Where others have stated theirs, its steps are priced as theirs
-// were.
+// Of a trial that failed. If it has reported none and others have stated theirs, its steps are priced as theirs were.
 inline std::optional<double> likely_cost(const Trial& trial, const History& history) {
-    if (trial.curve.empty()) return std::nullopt;
+    if (trial.cost || trial.curve.empty()) return trial.cost;
     double cost = 0, steps = 0;
     for (const Trial& other : history.trials()) {
         if (!other.cost || other.curve.empty()) continue;

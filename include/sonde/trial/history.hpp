@@ -88,7 +88,7 @@ public:
     // for an add, a report, or else a tell. One that can't follow the others is refused, and changes nothing.
     void record(Trial event) {
         const std::int64_t id = event.id;
-        if (detail::is_report(event)) return extend_curve(awaited(id).id, event.curve.back());
+        if (detail::is_report(event)) return extend_curve(awaited(id).id, event.curve.back(), event.cost);
         const bool mends = event.mend != Trial::Mend::none, is_new = !mends && (event.pending() || event.added);
         if (is_new && id != size()) detail::refuse({"trial ", id, " is out of turn: the next is ", size()});
         const Trial* const before = is_new ? nullptr : mends ? &mendable(id, event.mend) : &awaited(id);
@@ -130,10 +130,11 @@ public:
     }
 
 private:
-    void extend_curve(std::int64_t id, const CurvePoint& point) {
+    void extend_curve(std::int64_t id, const CurvePoint& point, std::optional<double> cost) {
         Trial& trial = trials_[static_cast<std::size_t>(id)];
         while (!trial.curve.empty() && trial.curve.back().step >= point.step) trial.curve.pop_back();
         trial.curve.push_back(point);
+        trial.cost = cost;
     }
 
     void tally(const Trial& before, const Trial& after) {

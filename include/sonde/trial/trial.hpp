@@ -35,11 +35,12 @@ struct Trial {
     bool outside = false;  // of the bounds or the known constraints: the model learns from it, but it is never the best
     Mend mend = Mend::none;  // what its latest event did, unless that was its ask, tell or add
     Residuals residuals{};
-    bool former_space = false;         // it was handed out before the space last changed
-    std::optional<double> cost{};      // as its outcome stated it
-    std::vector<CurvePoint> curve{};   // what it reported, in order
-    std::vector<std::string> given{};  // the parameters whose values its ask gave as conditions
-    bool rejudged = false;             // a limit has moved since its outcome, and has the new bounds here
+    bool former_space = false;                   // it was handed out before the space last changed
+    std::optional<double> cost{};                // as its outcome stated it, or else its last report
+    std::vector<CurvePoint> curve{};             // what it reported, in order
+    std::vector<std::string> given{};            // the parameters whose values its ask gave as conditions
+    bool rejudged = false;                       // a limit has moved since its outcome, and has the new bounds here
+    std::vector<std::string> computed_limits{};  // those whose bounds differ from the objective's first
 
     bool pending() const { return status == Status::pending; }
     bool done() const { return status == Status::done; }
@@ -98,7 +99,7 @@ inline Trial failed(const Trial& before, std::string_view error, std::optional<d
 
 inline Trial stopped(const Trial& before, std::optional<double> cost) {
     Trial trial = with_status(before, Trial::Status::stopped);
-    trial.cost = checked_cost(cost);
+    trial.cost = checked_cost(cost ? cost : before.cost);
     return trial;
 }
 
