@@ -6,6 +6,12 @@ set(on_four_ranks ${CMAKE_COMMAND} -E env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RU
                   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
                   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4)
 
+# Parsing Sonde is half of an example's build, so those that include all of it share that work.
+file(CONFIGURE OUTPUT parsed.cpp CONTENT "")
+add_library(parsed OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/parsed.cpp)
+target_link_libraries(parsed PRIVATE sonde_program)
+target_precompile_headers(parsed PRIVATE <sonde/sonde.hpp>)
+
 # The words of the source's "// HEADING:" line.
 function(read_needs result source heading)
     file(STRINGS ${source} words REGEX "^// ${heading}: ")
@@ -48,6 +54,10 @@ function(add_example name source)
 
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE sonde_program ${libraries} ${CMAKE_DL_LIBS})
+    file(STRINGS ${source} uses_all REGEX "^#include <sonde/sonde.hpp>")
+    if(uses_all AND NOT uses_mpi)
+        target_precompile_headers(${name} REUSE_FROM parsed)
+    endif()
     add_dependencies(examples ${name})
     add_test(NAME ${name} COMMAND sh -c [[rm -rf "$0" && mkdir -p "$0" && cd "$0" && exec "$@"]] output/${name}
                                   ${launcher} $<TARGET_FILE:${name}>)

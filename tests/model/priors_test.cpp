@@ -33,7 +33,7 @@ TEST_CASE("A common scale makes the length scales' prior a correlated normal") {
 
 TEST_CASE("A plane is learnt from a few more trials than it has slopes") {
     constexpr Index axes = 8, trials = 14, checks = 64;
-    const auto error = [&](const Tuning& tuning, std::uint64_t seed) {
+    const auto error = [&](const Tuning& tuning, std::int64_t seed) {
         sonde::Random random(seed);
         Matrix x(trials + checks, axes);
         Vector slopes(axes);
@@ -48,7 +48,7 @@ TEST_CASE("A plane is learnt from a few more trials than it has slopes") {
         for (double& mean : means) mean = model.warp().inverse(mean);
         return (means - y.tail(checks)).norm() / std::sqrt(checks) / slopes.norm();
     };
-    for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    for (std::int64_t seed = 0; seed < 5; ++seed) {
         CAPTURE(seed);
         CHECK(error({}, seed) < 0.01);
         CHECK(error({.curvature = 1, .curvature_spread = 0}, seed) > 0.01);

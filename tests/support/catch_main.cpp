@@ -1,3 +1,3 @@
 // main() for Catch2 2.13; v3 brings its own.
 #define CATCH_CONFIG_MAIN
-#include <catch2/catch.hpp>
+#include "catch.hpp"
