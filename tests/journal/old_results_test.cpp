@@ -44,6 +44,9 @@ TEST_CASE("Old results that are saved again with fewer digits are the same resul
     CHECK(count_with("0.123456789012346,0.5,6.66666666666667\n0.25,0.00012345678901,1\n") == 2);
     CHECK(count_with("0.123456789,0.5,6.666666667\n0.25,0.000123457,1\n0.9,0.9,3\n") == 3);
     check_refused([&] { return count_with("0.12345678901234567,0.5,6.666668\n"); }, {"correct(0, "});
+
+    Optimizer(unit_square(), minimize, {.journal = Journal{file.path}}).retract(0);
+    CHECK(count_with("0.123456789,0.5,6.666666667\n") == 3);
 }
 
 TEST_CASE("A row with another separator is refused, and one that was withdrawn is no result") {

@@ -15,9 +15,12 @@ public:
             if (!trial.added) continue;
             unclaimed_[static_cast<std::size_t>(trial.id)] = true;
             by_point_.emplace(trial.point.fingerprint(), trial.id);
-            by_value_.emplace(value_of(trial), trial.id);
-            by_result_.emplace(key(trial), trial.id);
-            for (const Trial& state : history.superseded(trial.id)) by_result_.emplace(key(state), trial.id);
+            const auto index = [&](const Trial& state) {
+                by_value_.emplace(value_of(state), trial.id);
+                by_result_.emplace(key(state), trial.id);
+            };
+            index(trial);
+            std::ranges::for_each(history.superseded(trial.id), index);
         }
     }
 
@@ -26,22 +29,23 @@ public:
         const auto same = [&](const Trial& state) {
             return state.point == result.point && same_readings(state, result);
         };
-        const std::optional<std::int64_t> id = first_unclaimed(by_result_, key(result), [&](std::int64_t candidate) {
-            const std::span<const Trial> states = history.superseded(candidate);
-            return same(history[candidate]) || std::ranges::any_of(states, same);
-        });
+        const std::optional<std::int64_t> id = first_unclaimed(
+            by_result_, key(result), [&](std::int64_t candidate) { return ever(history, candidate, same); });
         if (id) set_aside(*id);
         return id;
     }
 
     // Whether an unclaimed trial is this result but for the digits that a spreadsheet drops when it saves a file again.
     bool claim_rounded(const Trial& result, const History& history) {
+        const auto same = [&](const Trial& state) {
+            return std::ranges::equal(numbers(result), numbers(state), is_rounded);
+        };
         const double value = value_of(result), slack = rounding * std::abs(value);
         for (auto entry = by_value_.lower_bound(value - slack); entry != by_value_.upper_bound(value + slack);) {
             const std::int64_t id = entry->second;
             const bool unclaimed = unclaimed_[static_cast<std::size_t>(id)];
             entry = unclaimed ? std::next(entry) : by_value_.erase(entry);
-            if (!unclaimed || !std::ranges::equal(numbers(result), numbers(history[id]), is_rounded)) continue;
+            if (!unclaimed || !ever(history, id, same)) continue;
             set_aside(id);
             return true;
         }
@@ -88,6 +92,11 @@ private:
     static double value_of(const Trial& trial) { return trial.done() ? trial.value + 0.0 : 0; }
     static std::uint64_t key(const Trial& trial) {
         return trial.point.fingerprint() ^ std::bit_cast<std::uint64_t>(value_of(trial));
+    }
+
+    template <class Matches>
+    static bool ever(const History& history, std::int64_t id, const Matches& matches) {
+        return matches(history[id]) || std::ranges::any_of(history.superseded(id), matches);
     }
 
     // All that a row of a file gives of it. None for a point that no file can hold.

@@ -50,6 +50,7 @@ Outcome call_objective(Function& function, const Trial& trial, Others&... others
 // Refers to `function`, which is never copied.
 template <class Function>
 Objective erased(Function& function) {
+    // NOLINTNEXTLINE(*-value-param): the function may take it by a reference that is not const
     return [&function](const Trial& trial, [[maybe_unused]] Reporter report) {
         if constexpr (TakesPoint<Function>) {
             return call_objective(function, trial);

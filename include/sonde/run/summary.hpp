@@ -119,9 +119,9 @@ private:
         for (Limit limit : latest.limits) {
             limit.value = best.reading(limit.name);
             if (limit.holds()) continue;
-            add("changed limit", {"the latest trial needs ", limit.name, " ", bounds_text(limit),
-                                  ", which the best doesn't meet; bounds are taken as computed for each trial, so "
-                                  "correct() any that were a typo"});
+            add("changed limit",
+                {"the latest trial needs ", limit.name, " ", bounds_text(limit), ", which the best doesn't meet; ",
+                 "bounds are taken as computed for each trial, so correct() any that were a typo"});
         }
     }
 
