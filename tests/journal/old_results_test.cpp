@@ -1,6 +1,7 @@
 // A file of old results that changes while a journal holds its rows.
 #include <sonde/csv.hpp>
 #include <sonde/journal.hpp>
+#include <sonde/report.hpp>
 
 #include "support/refusal.hpp"
 #include "support/runs.hpp"
@@ -42,11 +43,26 @@ TEST_CASE("Old results that are saved again with fewer digits are the same resul
     };
     CHECK(count_with("0.12345678901234567,0.5,6.666666666666667\n0.25,0.00012345678901,1\n") == 2);
     CHECK(count_with("0.123456789012346,0.5,6.66666666666667\n0.25,0.00012345678901,1\n") == 2);
+    CHECK(count_with("0.123456789012345,0.5,6.66666666666666\n0.25,0.00012345678901,1\n") == 2);  // cut, not rounded
     CHECK(count_with("0.123456789,0.5,6.666666667\n0.25,0.000123457,1\n0.9,0.9,3\n") == 3);
     check_refused([&] { return count_with("0.12345678901234567,0.5,6.666668\n"); }, {"correct(0, "});
 
     Optimizer(unit_square(), minimize, {.journal = Journal{file.path}}).retract(0);
     CHECK(count_with("0.123456789,0.5,6.666666667\n") == 3);
+}
+
+TEST_CASE("A run's own export, given back to its journal, adds no trial") {
+    using namespace sonde;
+    const ScratchFile file, table;
+    const auto objective = [](const Point& x) { return x[0] > 0.6 ? std::nan("") : std::sin(5 * x[0]) + x[1]; };
+    Options options{.budget = 6, .earlier_results = {{{0.1, 0.2}, 3.0}}, .journal = Journal{file.path}};
+    for (const std::int64_t budget : {6, 9, 12}) {
+        options.budget = budget;
+        const Result result = optimize(objective, unit_square(), minimize, options);
+        CHECK(std::ssize(result.trials) == budget + 1);
+        write_csv(result, table.path);
+        options.earlier_results = read_csv(table.path, unit_square());
+    }
 }
 
 TEST_CASE("A row with another separator is refused, and one that was withdrawn is no result") {

@@ -125,15 +125,14 @@ private:
         return trial.failed() ? failed(trial, "marked as failed in a sheet", trial.cost) : trial;
     }
 
-    // A spreadsheet keeps only some digits of a number, and that is no change.
+    // Digits that a spreadsheet has dropped are no change, unless they are much of the parameter's step or range.
     static bool shows(const Setting& setting, const Point& point) {
-        constexpr double rounding = 1e-5;
         const std::int64_t i = point.space().index(setting.name);
         const Parameter& parameter = point.space()[i];
         if (!point.active(i) || setting.label) return point.active(i) && setting.label == point.label(i);
         const double scale = parameter.step() > 0 ? parameter.step() : parameter.high() - parameter.low();
-        return std::abs(setting.value - point[i]) <=
-               rounding * (std::min)(std::abs(point[i]), scale > 0 ? scale : HUGE_VAL);
+        return is_shortened(setting.value, point[i]) &&
+               (scale == 0 || std::abs(setting.value - point[i]) <= most_shortening * scale);
     }
 
     // The point that the row describes, which is `standing` but for the cells that differ from it.

@@ -1,6 +1,7 @@
 // Tells the earlier results that a run already holds from those that are new, or that contradict it.
 #pragma once
 
+#include <sonde/numerics/digits.hpp>
 #include <sonde/trial/history.hpp>
 
 namespace sonde::detail {
@@ -9,10 +10,12 @@ namespace sonde::detail {
 // present state or in any that it had before it was mended.
 class EarlierResults {
 public:
+    enum class Among { added, asked };
+
     EarlierResults() = default;
-    explicit EarlierResults(const History& history) : unclaimed_(history.trials().size()) {
+    explicit EarlierResults(const History& history, Among among = Among::added) : unclaimed_(history.trials().size()) {
         for (const Trial& trial : history.trials()) {
-            if (!trial.added) continue;
+            if (among == Among::added ? !trial.added : trial.added || !trial.finished()) continue;
             unclaimed_[static_cast<std::size_t>(trial.id)] = true;
             by_point_.emplace(trial.point.fingerprint(), trial.id);
             const auto index = [&](const Trial& state) {
@@ -29,8 +32,9 @@ public:
         const auto same = [&](const Trial& state) {
             return state.point == result.point && same_readings(state, result);
         };
-        const std::optional<std::int64_t> id = first_unclaimed(
-            by_result_, key(result), [&](std::int64_t candidate) { return ever(history, candidate, same); });
+        const std::optional<std::int64_t> id =
+            first_unclaimed(by_result_, key(result), key(result),
+                            [&](std::int64_t candidate) { return ever(history, candidate, same); });
         if (id) set_aside(*id);
         return id;
     }
@@ -38,26 +42,22 @@ public:
     // Whether an unclaimed trial is this result but for the digits that a spreadsheet drops when it saves a file again.
     bool claim_rounded(const Trial& result, const History& history) {
         const auto same = [&](const Trial& state) {
-            return std::ranges::equal(numbers(result), numbers(state), is_rounded);
+            return std::ranges::equal(numbers(result), numbers(state), is_shortened);
         };
-        const double value = value_of(result), slack = rounding * std::abs(value);
-        for (auto entry = by_value_.lower_bound(value - slack); entry != by_value_.upper_bound(value + slack);) {
-            const std::int64_t id = entry->second;
-            const bool unclaimed = unclaimed_[static_cast<std::size_t>(id)];
-            entry = unclaimed ? std::next(entry) : by_value_.erase(entry);
-            if (!unclaimed || !ever(history, id, same)) continue;
-            set_aside(id);
-            return true;
-        }
-        return false;
+        const double value = value_of(result), slack = most_shortening * std::abs(value);
+        const std::optional<std::int64_t> id =
+            first_unclaimed(by_value_, value - slack, value + slack,
+                            [&](std::int64_t candidate) { return ever(history, candidate, same); });
+        if (id) set_aside(*id);
+        return id.has_value();
     }
 
     // A result that is new, at the point of one that the program no longer gives, is likely a typo mended in one place.
     void refuse_conflict(const Trial& result, const History& history) {
-        const std::optional<std::int64_t> id =
-            first_unclaimed(by_point_, result.point.fingerprint(), [&](std::int64_t candidate) {
-                return history[candidate].counts() && history[candidate].point == result.point;
-            });
+        const std::uint64_t point = result.point.fingerprint();
+        const std::optional<std::int64_t> id = first_unclaimed(by_point_, point, point, [&](std::int64_t candidate) {
+            return history[candidate].counts() && history[candidate].point == result.point;
+        });
         if (!id) return;
         refuse({"the earlier result at ", text(result.point), " is ", readings(result), ", but the run holds it as ",
                 readings(history[*id]), ", in trial ", *id,
@@ -67,7 +67,7 @@ public:
 
     // A trial from `first` on that has not answered for a result, and has this one's very outcome.
     std::optional<std::int64_t> moved(const Trial& result, const History& history, std::int64_t first = 0) {
-        return first_unclaimed(by_value_, value_of(result), [&](std::int64_t candidate) {
+        return first_unclaimed(by_value_, value_of(result), value_of(result), [&](std::int64_t candidate) {
             return candidate >= first && same_readings(history[candidate], result);
         });
     }
@@ -86,8 +86,6 @@ public:
 
 private:
     using Ids = std::multimap<std::uint64_t, std::int64_t>;
-
-    static constexpr double rounding = 1e-5;  // a spreadsheet may keep as few as six digits
 
     static double value_of(const Trial& trial) { return trial.done() ? trial.value + 0.0 : 0; }
     static std::uint64_t key(const Trial& trial) {
@@ -111,15 +109,6 @@ private:
         return all;
     }
 
-    // To six digits or more. Two numbers that are merely close may be two results.
-    static bool is_rounded(double shown, double saved) {
-        if (shown == saved || !(std::abs(shown - saved) <= rounding * std::abs(saved))) return shown == saved;
-        // The coarsest decimal place at which `shown` is whole is where it was cut.
-        double place = std::pow(10, std::floor(std::log10(std::abs(shown))) - 5);
-        while (std::abs(std::remainder(shown, place)) > 1e-15 * std::abs(shown)) place /= 10;
-        return std::abs(shown - saved) <= place / 2 + 1e-15 * std::abs(shown);
-    }
-
     static std::string readings(const Trial& trial) {
         std::vector<std::string> all;
         for (const double value : trial.values) all.push_back(text(value));
@@ -135,9 +124,10 @@ private:
     }
 
     // Claimed entries go as they are met, so that many repeats of one result cost no more than as many different ones.
-    template <class Map, class Matches>
-    std::optional<std::int64_t> first_unclaimed(Map& ids, typename Map::key_type hash, const Matches& matches) const {
-        for (auto entry = ids.lower_bound(hash); entry != ids.end() && entry->first == hash;) {
+    template <class Key, class Matches>
+    std::optional<std::int64_t> first_unclaimed(std::multimap<Key, std::int64_t>& ids, Key low, Key high,
+                                                const Matches& matches) const {
+        for (auto entry = ids.lower_bound(low); entry != ids.end() && entry->first <= high;) {
             const bool unclaimed = unclaimed_[static_cast<std::size_t>(entry->second)];
             if (unclaimed && matches(entry->second)) return entry->second;
             entry = unclaimed ? std::next(entry) : ids.erase(entry);

@@ -326,6 +326,11 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_l
         }
     }
     std::erase_if(events, [&](const Trial& trial) { return earlier_.claim_rounded(trial, history_); });
+    if (whole_list && !events.empty()) {
+        // The list may be the run's own export.
+        detail::EarlierResults own(history_, detail::EarlierResults::Among::asked);
+        std::erase_if(events, [&](const Trial& trial) { return own.claim_rounded(trial, history_); });
+    }
     for (std::int64_t id = history_.size(); Trial& trial : events) {
         trial.id = id++;
         // Under declared noise, a second reading at a point is to be expected.
