@@ -65,13 +65,16 @@ inline Prior prior_of(AnyKernel kernel, const Extent& extent, double spread) {
 // Every sum has one type, and so is compiled once.
 inline AnyKernel sum_of(AnyKernel left, AnyKernel right) { return std::move(left) + std::move(right); }
 
-// The trend's curvature is fitted, since a plane takes far fewer trials to learn than a bowl.
-inline Prior with_trend(const AnyKernel& detail, const Extent& extent, double spread, double curvature,
-                        const Tuning& tuning) {
+// Its curvature is fitted, since a plane takes far fewer trials to learn than a bowl.
+inline Quadratic trend_of(double curvature, double spread) {
     Quadratic trend;
     trend.curvature.typical = curvature;
-    trend.curvature.spread = tuning.curvature_spread;
-    trend.curvature.fixed = tuning.curvature_spread == 0;
+    trend.curvature.spread = spread;
+    trend.curvature.fixed = spread == 0;
+    return trend;
+}
+
+inline Prior with_trend(const AnyKernel& detail, Quadratic trend, const Extent& extent, double spread) {
     Prior prior = prior_of(sum_of(detail, trend), extent, spread);
     prior.trend = prior.kernel.hyperparameters().size() - trend.hyperparameters().size();
     return prior;
@@ -101,12 +104,12 @@ inline Prior global_prior(const Domain& domain, const Tuning& tuning, bool noisy
     // The more length scales there are, the more of them would be fitted to luck.
     const double spread = (noisy ? tuning.noisy_kernel_spread : tuning.kernel_spread) /
                           std::sqrt(1 + static_cast<double>(domain.dimension()) / tuning.spread_axes);
+    const Quadratic trend = trend_of(tuning.curvature, tuning.curvature_spread);
     if (!domain.has_fine_axis() && !noisy && tuning.smooth_weight > 0)
-        return with_trend(sum_of(interactions_of(domain, tuning), Additive{}), extent, spread, tuning.curvature,
-                          tuning);
+        return with_trend(sum_of(interactions_of(domain, tuning), Additive{}), trend, extent, spread);
     Matern52 detail;
     detail.variance.fix(1);
-    Prior prior = with_trend(sum_of(detail, Additive{}), extent, spread, tuning.curvature, tuning);
+    Prior prior = with_trend(sum_of(detail, Additive{}), trend, extent, spread);
     prior.common_scale = {static_cast<std::size_t>(domain.dimension()), tuning.common_scale_spread};
     return prior;
 }
@@ -118,7 +121,7 @@ inline Prior local_prior(const Domain& domain, const Tuning& tuning) {
     Extent extent = extent_of(domain, tuning.length_scale, tuning);
     for (Index d = 0; d < domain.dimension(); ++d)
         if (!domain.unordered(d)) extent.lengths[d] = tuning.local_length_scale;
-    return with_trend(detail, extent, tuning.plain_kernel_spread, 1, tuning);
+    return with_trend(detail, trend_of(1, tuning.curvature_spread), extent, tuning.plain_kernel_spread);
 }
 
 }  // namespace sonde::detail

@@ -10,9 +10,12 @@ class Summary {
 public:
     explicit Summary(const Result& result) {
         const Conditions conditions(result.trials);
-        if (conditions.vary()) add("conditions", {conditions.text(), " (the latest; other trials had others)"});
-        add_answer(conditions.vary() ? part_under(conditions, result) : result,
-                   conditions.vary() ? "best of those" : "best value");
+        if (conditions.vary()) {
+            add("conditions", {conditions.text(), " (the latest; other trials had others)"});
+            add_answer(part_under(conditions, result), "best of those");
+        } else {
+            add_answer(result, "best value");
+        }
         add_counts(result);
         add("stopped", {describe(result.stop_reason), result.stop_message.empty() ? "" : ": ", result.stop_message});
         if (conditions.vary()) {

@@ -80,25 +80,10 @@ private:
             return course_.empty() || computed || restless ? std::nullopt : std::optional(course_.rbegin()->second);
         }
 
-        // A correction moves the limit only if it is of the latest trial, or brings bounds that are new to the run.
         void state(std::int64_t id, const Range& range) {
-            const auto known = own_.find(id);
-            if (known != own_.end() && known->second == range) return;
-            Place place{id, 0};
-            if (known != own_.end()) {
-                const bool was_latest = !course_.empty() && course_.rbegin()->first == places_.at(id);
-                const auto same = [&](const auto& entry) { return entry.second == range; };
-                const bool moves = was_latest || std::ranges::none_of(course_, same);
-                place = {course_.empty() ? id : course_.rbegin()->first.first, ++corrections_};
-                withdraw(id);
-                own_[id] = range;
-                places_[id] = place;
-                if (!moves) return;
-            }
-            const bool goes_on = course_.empty() || (course_.rbegin()->second == range &&
-                                                     (changes_ == 0 || course_.rbegin()->first < place));
-            own_[id] = course_[places_[id] = place] = range;
-            if (!goes_on) review();
+            if (own_.contains(id)) return correct(id, range);
+            own_[id] = range;
+            extend_course(places_[id] = {id, 0}, range);
         }
 
         void withdraw(std::int64_t id) {
@@ -110,6 +95,26 @@ private:
     private:
         // By id, so that a result that comes late doesn't bring its old bounds back; then by turn of correction.
         using Place = std::pair<std::int64_t, std::int64_t>;
+
+        // It moves the limit only if it is of the latest trial, or brings bounds that are new to the run.
+        void correct(std::int64_t id, const Range& range) {
+            if (own_.at(id) == range) return;
+            const bool was_latest = !course_.empty() && course_.rbegin()->first == places_.at(id);
+            const auto same = [&](const auto& entry) { return entry.second == range; };
+            const bool moves = was_latest || std::ranges::none_of(course_, same);
+            const Place place{course_.empty() ? id : course_.rbegin()->first.first, ++corrections_};
+            withdraw(id);
+            own_[id] = range;
+            places_[id] = place;
+            if (moves) extend_course(place, range);
+        }
+
+        void extend_course(const Place& place, const Range& range) {
+            const bool goes_on = course_.empty() || (course_.rbegin()->second == range &&
+                                                     (changes_ == 0 || course_.rbegin()->first < place));
+            course_[place] = range;
+            if (!goes_on) review();
+        }
 
         // Bounds that a person sets last a while, and seldom come back. Computed ones change with most trials, or go
         // back and forth.

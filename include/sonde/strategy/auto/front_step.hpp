@@ -86,13 +86,15 @@ inline std::optional<Choice> acceptable_front_step(const Beliefs& beliefs, const
 }
 
 // If the model sees no chance of an acceptable point, the whole front is the best that the user can get.
-inline std::optional<Choice> front_step(Beliefs beliefs, const Domain& domain, const Tuning& tuning, Random& random) {
+inline std::optional<Choice> front_step(const Beliefs& beliefs, const Domain& domain, const Tuning& tuning,
+                                        Random& random) {
     std::optional<Choice> choice = acceptable_front_step(beliefs, domain, tuning, random);
     const bool unreachable = !beliefs.front.empty() && acceptable_part(beliefs).empty() &&
                              !(choice && choice->score >= std::log(tuning.least_acceptable_chance));
     if (!unreachable) return choice;
-    beliefs.worst_acceptable.clear();
-    return acceptable_front_step(beliefs, domain, tuning, random);
+    Beliefs unbounded = beliefs;
+    unbounded.worst_acceptable.clear();
+    return acceptable_front_step(unbounded, domain, tuning, random);
 }
 
 }  // namespace sonde::detail
