@@ -18,9 +18,9 @@ public:
     bool hopeless(const History& history, const Trial& trial) {
         read(history);
         const double step = trial.curve.back().step;
-        if (!best_ || !trial.point.full_fidelity() || step >= curves_.horizon() || audited(trial.point)) return false;
+        if (!best_ || !trial.point.full_fidelity() || step >= curves_.horizon()) return false;
         const std::optional<LearningCurves::Forecast> forecast = curves_.forecast(trial, step);
-        if (!forecast) return false;
+        if (!forecast || audited(history, trial.point, forecast->value())) return false;
         // Under noise the best value was partly luck, which no forecast can match. Its own forecast had less.
         const Trial& best = history[*best_];
         const auto own =
@@ -35,6 +35,7 @@ private:
 
     struct Tally {
         double stopped = 0, others = 0;
+        std::int64_t last_stopped = 0;
     };
 
     static Region region(const Point& point, std::int64_t i) {
@@ -51,18 +52,23 @@ private:
             for (std::int64_t i = 0; i < axes_ && !one.curve.empty() && !one.diverged(); ++i) {
                 Tally& tally = tallies_[region(one.point, i)];
                 ++(one.stopped() ? tally.stopped : tally.others);
+                if (one.stopped()) tally.last_stopped = one.id;
             }
         }
     }
 
     // Where many trials were stopped and few ran on, one runs to its end however it starts. Only so can the forecasts
-    // learn that slow starters there do well.
-    [[nodiscard]] bool audited(const Point& point) const {
+    // learn that slow starters there do well. A poor one would show little, so it must look no worse than the last
+    // that was stopped there.
+    [[nodiscard]] bool audited(const History& history, const Point& point, double forecast) const {
         for (std::int64_t i = 0; i < axes_; ++i) {
             const auto found = tallies_.find(region(point, i));
             if (found == tallies_.end()) continue;
             const double stops = point.space()[i].unordered() ? tuning_.label_audit_stops : tuning_.audit_stops;
-            if (found->second.stopped >= stops * std::pow(1 + found->second.others, 2)) return true;
+            if (found->second.stopped < stops * std::pow(1 + found->second.others, 2)) continue;
+            const Trial& last = history[found->second.last_stopped];
+            const std::optional<LearningCurves::Forecast> rival = curves_.forecast(last, last.curve.back().step);
+            if (!rival || forecast <= rival->value()) return true;
         }
         return false;
     }
