@@ -79,3 +79,24 @@ TEST_CASE("Thompson sampling picks a candidate as often as the model makes it th
     CHECK_THAT(farther_wins, WithinAbs(chance_below((a - b) / std::sqrt(2 - a * a - b * b)), 0.035));
     CHECK(sonde::AnyAcquisition(sonde::ThompsonSampling{}).samples());
 }
+
+TEST_CASE("Along a climb, a constraint is asked only near its edge, and the scores are the same") {
+    using namespace sonde;
+    using namespace sonde::detail;
+    int asked = 0;
+    const auto bowl = [&](const Vector& x) {
+        ++asked;
+        return x.squaredNorm();
+    };
+    const FakeOutput constraint(bowl, [](const Vector&) { return 0.01; });
+    Scorer scorer({}, {});
+    scorer.require(constraint, 1);
+    int steps_asked = 0;
+    for (int step = 0; step < 100; ++step) {
+        Vector x = Vector::Constant(2, 0.0072 * step), gradient(2);
+        asked = 0;
+        CHECK(scorer(x, gradient) == Approx(std::log(chance_below((1 - x.squaredNorm()) / 0.01))).margin(1e-9));
+        steps_asked += asked > 0 ? 1 : 0;
+    }
+    CHECK(steps_asked < 25);
+}

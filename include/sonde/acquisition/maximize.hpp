@@ -124,14 +124,14 @@ private:
         if (scorer_.constrained()) stage.evaluations /= 2;
         for (const double softness : effort::softenings) {
             if (!scorer_.constrained()) break;
-            scorer_.soften(softness);
+            scorer_.begin_stage(softness);
             climb(score, box, step, stage);
             stage.first_step = softness;
             if (scorer_.softened()) continue;
             stage.evaluations = 1;  // no wall is left to harden, so it only remains to take the true score
             break;
         }
-        scorer_.soften(0);
+        scorer_.begin_stage(0);
         choice.score = climb(score, box, step, stage);
         place(step);
         return choice;

@@ -5,6 +5,7 @@
 #include <sonde/acquisition/acquisitions.hpp>
 #include <sonde/acquisition/frame.hpp>
 #include <sonde/acquisition/predictor.hpp>
+#include <sonde/tuning/tuning.hpp>
 #include <utility>
 #include <vector>
 
@@ -69,8 +70,12 @@ public:
     void sample_with(Random& random) { sampler_ = &random; }
     [[nodiscard]] bool samples() const { return sampler_ != nullptr; }
 
-    // Adds this much to every deviation, which rounds off the walls that well-known constraints make.
-    void soften(double deviation) { softness_ = deviation; }
+    // Begins a stage of a climb. `softness` is added to every deviation, which rounds off the walls that well-known
+    // constraints make.
+    void begin_stage(double softness) {
+        softness_ = softness;
+        predicted_at_.resize(0, 0);
+    }
     [[nodiscard]] bool constrained() const { return !limits_.empty(); }
 
     // Whether softening matters at the point that was scored last: it is near a wall that is about as sharp as that.
@@ -128,12 +133,32 @@ private:
         return {-share * share * share, -3 * share * share / (trust_ * trust_)};
     }
 
+    // Whether an output is a constraint that is sure to be met at `x`, by its last prediction in this stage. A climb
+    // then asks only the few constraints whose edges it is near.
+    [[nodiscard]] bool still_met(std::size_t k, const Vector& x) const {
+        if (k < objective_count_) return false;
+        const SlopedPrediction& last = predictions_[k];
+        double rise = 0, squared = 0;
+        for (Index d = 0; d < x.size(); ++d) {
+            const double step = x[d] - predicted_at_(d, static_cast<Index>(k));
+            rise += last.mean_slope[d] * step;
+            squared += step * step;
+        }
+        const double highest = last.mean + std::max<double>(rise, 0) + effort::constraint_curvature * squared;
+        return highest + certain * deviation(last.variance) < limits_[k - objective_count_];
+    }
+
     double sloped(const Vector& x, Vector& gradient) {
         marginals_.resize(outputs_.size());
         predictions_.resize(outputs_.size());
+        const bool first = predicted_at_.size() == 0;
+        predicted_at_.resize(x.size(), std::ssize(outputs_));
         for (Index k = 0; k < std::ssize(outputs_); ++k) {
             SlopedPrediction& prediction = predictions_[static_cast<std::size_t>(k)];
-            output(k).predict(x, prediction);
+            if (first || !still_met(static_cast<std::size_t>(k), x)) {
+                output(k).predict(x, prediction);
+                std::copy_n(x.data(), x.size(), &predicted_at_(0, k));
+            }
             marginal(k) = {prediction.mean, deviation(prediction.variance)};
         }
         const double score = combine(true);
@@ -186,6 +211,7 @@ private:
     Random* sampler_ = nullptr;
     std::vector<Marginal> marginals_;
     std::vector<SlopedPrediction> predictions_;
+    Matrix predicted_at_;  // where each of those was made, one a column
 };
 
 }  // namespace sonde::detail

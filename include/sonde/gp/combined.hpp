@@ -49,9 +49,10 @@ public:
     }
 
     void column(const Matrix& x, const double* query, Column& out) const {
-        Column other;
-        other.resize(x.rows(), x.cols());
         left.column(x, query, out);
+        out.spare.resize(1);
+        Column& other = out.spare[0];
+        other.resize(x.rows(), x.cols());
         right.column(x, query, other);
         if constexpr (Multiplies) {
             out.slopes = other.values.asDiagonal() * out.slopes + out.values.asDiagonal() * other.slopes;

@@ -22,6 +22,7 @@ struct Column {
     Matrix slopes;        // ∂k(xᵢ, q)/∂q, one row an observation
     double variance = 0;  // k(q, q)
     Vector variance_slope;
+    std::vector<Column> spare{};  // room for the other part of a sum or product, kept so as not to allocate it again
 
     void resize(Index rows, Index dimension) {
         values.resize(rows);

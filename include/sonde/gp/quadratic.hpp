@@ -53,14 +53,9 @@ public:
             by_product[i] = variance.value * (1 + 2 * curvature.value * product);
             by_own[i] *= 2 * variance.value * curvature.value * roundness.value;
         }
-        for (Index d = 0; d < x.cols(); ++d) {
-            const detail::Pack scale = scales_[d], centred = query[d] - 0.5;
-            for (Index i = 0; i < rows; i += detail::Pack::size) {
-                const auto at = [i](const double* column) { return detail::Pack::load(column + i); };
-                ((at(by_product.data()) * (at(&x(0, d)) - 0.5) + at(by_own.data()) * centred) * scale)
-                    .store(&out.slopes(i, d));
-            }
-        }
+        for (Index d = 0; d < x.cols(); ++d)
+            out.slopes.col(d) =
+                (by_product.array() * (x.col(d).array() - 0.5) + by_own.array() * (query[d] - 0.5)) * scales_[d];
         out.variance = value(own, own * own);
         for (Index d = 0; d < x.cols(); ++d)
             out.variance_slope[d] = variance.value * (1 + 2 * own * curvature.value * (1 + roundness.value)) * 2 *

@@ -95,7 +95,7 @@ public:
             likelihood_gradient(posterior_, scratch, gradient, gradient[kernel_count]);
             return log_density(y, gradient + kernel_count + 1) + common_scale_.log_density(all, gradient);
         };
-        tune(all, criterion, {.evaluations = evaluations, .tolerance = 0.005, .first_step = 0.5});
+        tune(all, criterion, {.evaluations = evaluations, .tolerance = tuning_->fit_tolerance, .first_step = 0.5});
         // A model that is restored from a note must be this very one.
         std::vector<double> saved;
         save(saved);

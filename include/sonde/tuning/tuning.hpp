@@ -73,6 +73,7 @@ struct Tuning {
     // Fitting. Each trades the model's quality for time.
     double refit_growth = 0.1;  // of the rows
     double fit_evaluations = 30;
+    double fit_tolerance = 0.05;  // of the log posterior
     double local_fit_evaluations = 20;
     double constraint_turns = 4;  // local steps refit each constraint once in so many
     double turn_rows = 64;        // and so do global steps, past so many rows
@@ -112,8 +113,9 @@ struct Tuning {
     double anywhere_period = 4;  // one in so many may go anywhere
     double wall_trust = 3;       // and so many more, times the share of the incumbent's coordinates that lie on a wall
     double wall_width = 0.05;
-    double optimism = 0.9;         // widens the deviations while trials are few for the axes: higher explores more
-    double near_incumbent = 0.15;  // but any may come this near the incumbent, or a user's start
+    double optimism = 0.9;  // widens the deviations while trials are few for the axes: higher explores more
+    double boldness = 4;    // times as wide in the opening, for a step that may go anywhere: higher tries more corners
+    double near_incumbent = 0.15;        // but any may come this near the incumbent, or a user's start
     double started_anywhere_period = 8;  // after a user's start, one in so many leaves its surroundings
     double spent_promise = 1e-5;         // below this, the incumbent's basin has only its last digits to give
     double spent_margin = 0.02;          // of the range: the improvement that is then sought elsewhere
@@ -256,8 +258,9 @@ inline constexpr int local_candidates = 16;
 inline constexpr int local_climb_evaluations = 60;
 inline constexpr double local_climb_tolerance = 1e-6, local_first_step = 0.03;
 inline constexpr std::array softenings{1e-2, 1e-3, 1e-4, 1e-5};  // of a constraint's edge, one a stage of a climb
-inline constexpr int discrete_rounds = 3;                        // of single moves and a climb, in turn
-inline constexpr int most_moves = 20, move_work = 500;           // in a round; and that times the dimension
+inline constexpr double constraint_curvature = 10;      // the most that a climb expects: lower skips more predictions
+inline constexpr int discrete_rounds = 3;               // of single moves and a climb, in turn
+inline constexpr int most_moves = 20, move_work = 500;  // in a round; and that times the dimension
 inline constexpr int most_neighbours = 128, most_labels = 32;
 inline constexpr int coarse_levels = 32;  // up to so many, every level of a parameter is tried, and none is refined
 inline constexpr int roundings = 32;      // of a relaxed climb's end

@@ -27,6 +27,7 @@ inline const std::map<std::string, sonde::detail::Tuning> ablations{
     {"the preference for the middle", {.design_spread = 1, .wall_margin = 0}},
     {"learning that walls pay", {.wall_trust = 0}},
     {"widened deviations", {.optimism = 0}},
+    {"bold steps in the opening", {.boldness = 1}},
     {"a fitted curvature", {.curvature = 1, .curvature_spread = 0}},
     {"pooled length scales", {.spread_axes = 1e9, .common_scale_spread = 0}},
     {"the kernel for levels", {.smooth_weight = 0}},

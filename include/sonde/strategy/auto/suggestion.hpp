@@ -104,13 +104,16 @@ private:
         return outlook;
     }
 
-    std::optional<Note::Step> refinement() {
-        // Trials that were chosen side by side say less, so it takes more of them.
+    // Whether it is too early to settle on a basin. Trials that were chosen side by side say less, so it takes more.
+    [[nodiscard]] bool opening() const {
         const auto pending = static_cast<double>(model.observations().pending.size());
         const double enough = tuning.local_base + tuning.local_per_pending * pending +
                               tuning.local_per_axis * std::min<double>(model.axes(), tuning.design_most);
-        if (task.directions.size() > 1) return std::nullopt;
-        if (!started() && informative_trials() - pending < enough) return std::nullopt;
+        return !started() && informative_trials() - pending < enough;
+    }
+
+    std::optional<Note::Step> refinement() {
+        if (task.directions.size() > 1 || opening()) return std::nullopt;
         if (std::log(noise(0) / tuning.flank_noise) > standings_.log_scale) return Note::Step::flank;
         // Under a noisy constraint the best reading is a lucky one beyond the edge, and no centre for a local step.
         for (std::size_t k = 1; k < model.noises().size(); ++k)
@@ -131,14 +134,11 @@ private:
         const bool spent = standings_[Note::Step::local].promise < tuning.spent_promise;
         const auto period =
             static_cast<std::int64_t>(started() ? tuning.started_anywhere_period : tuning.anywhere_period);
+        const bool roams = (standings_[step].asked + 1) % period == 0;
         const bool anywhere =
-            (standings_[step].asked + 1) % period == 0 || spent || costs() || task.directions.size() > 1 ||
+            roams || spent || costs() || task.directions.size() > 1 ||
             (!started() && random.uniform() < tuning.wall_trust * wall_share(domain, beliefs().incumbents[0], tuning));
-        const ImprovementBeyond improvement{
-            spent ? tuning.spent_margin : 0,
-            model.noises()[0].certain()
-                ? 1
-                : optimism(model.axes(), static_cast<double>(model.observations().size()), tuning)};
+        const ImprovementBeyond improvement{spent ? tuning.spent_margin : 0, widening(roams)};
         Domain open = domain;
         open.accepts = [&](const Vector& x) {
             return !crowds_pending(x) && !surrogates().near_failure(x) && domain.accepts(x);
@@ -159,6 +159,13 @@ private:
             if (std::optional<Vector> blind = uniform_step(model.observations(), open, random, costs().get()))
                 return blind;
         return place_of(choice ? std::move(choice) : search(domain));
+    }
+
+    // Steps that are all alike creep up the first slope that they meet. So in the opening, one that roams is bold.
+    [[nodiscard]] double widening(bool roams) const {
+        if (model.noises()[0].certain()) return 1;
+        return optimism(model.axes(), static_cast<double>(model.observations().size()), tuning) *
+               (roams && opening() ? tuning.boldness : 1);
     }
 
     // A model that is sure of the optimum would otherwise put every worker on it.
