@@ -44,6 +44,19 @@ TEST_CASE("After one basin is finished, a deeper one is found") {
     CHECK(reached(wells, {{0, 1}, {0, 1}}, 70) < 1e-3);
 }
 
+TEST_CASE("A short run mostly finds a deep corner behind a slope that leads away from it") {
+    const auto ledge = [](const sonde::Point& x) {
+        double bowl = 0;
+        for (int i = 0; i < 7; ++i) bowl += square(x[i] - 0.45);
+        return std::sqrt(bowl) - 3 * std::exp(-6 * (square(1 - x[0]) + square(x[1]) + square(1 - x[2])));
+    };
+    const sonde::Space cube = sonde::Space::box(7, 0, 1);
+    int found = 0;
+    for (std::int64_t seed = 0; seed < 60; ++seed)
+        found += searches::run(ledge, cube, sonde::minimize, {.budget = 40, .seed = seed}).best().value < -1 ? 1 : 0;
+    CHECK(found >= 35);  // with no bold steps, under half do
+}
+
 TEST_CASE("Noise is noticed, and the recommendation is far closer than one reading can tell") {
     const double gap = objectives::median(9, [](std::int64_t seed) {
         sonde::Random random(seed);
