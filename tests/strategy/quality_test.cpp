@@ -53,8 +53,22 @@ TEST_CASE("A short run mostly finds a deep corner behind a slope that leads away
     const sonde::Space cube = sonde::Space::box(7, 0, 1);
     int found = 0;
     for (std::int64_t seed = 0; seed < 60; ++seed)
-        found += searches::run(ledge, cube, sonde::minimize, {.budget = 40, .seed = seed}).best().value < -1 ? 1 : 0;
+        found += searches::run(ledge, cube, sonde::minimize, {.budget = 45, .seed = seed}).best().value < -1 ? 1 : 0;
     CHECK(found >= 35);  // with no bold steps, under half do
+}
+
+TEST_CASE("A run that is too short to use a far corner doesn't try one") {
+    const auto bowl = [](const sonde::Point& x) {
+        double sum = 0;
+        for (int i = 0; i < 8; ++i) sum += square(x[i] - 0.35 - 0.04 * i);
+        return sum > 1 ? std::nan("") : sum;
+    };
+    std::int64_t failures = 0;
+    for (std::int64_t seed = 0; seed < 20; ++seed) {
+        failures += searches::run(bowl, sonde::Space::box(8, 0, 1), sonde::minimize, {.budget = 25, .seed = seed})
+                        .count(sonde::Trial::Status::failed);
+    }
+    CHECK(failures < 25);
 }
 
 TEST_CASE("Noise is noticed, and the recommendation is far closer than one reading can tell") {

@@ -104,13 +104,13 @@ private:
         return outlook;
     }
 
-    // Whether it is too early to settle on a basin. Trials that were chosen side by side say less, so it takes more.
-    [[nodiscard]] bool opening() const {
-        const auto pending = static_cast<double>(model.observations().pending.size());
-        const double enough = tuning.local_base + tuning.local_per_pending * pending +
-                              tuning.local_per_axis * std::min<double>(model.axes(), tuning.design_most);
-        return !started() && informative_trials() - pending < enough;
+    // The trials that it takes to choose a basin. Those that were chosen side by side say less.
+    [[nodiscard]] double opening_size() const {
+        return tuning.local_base + tuning.local_per_axis * std::min<double>(model.axes(), tuning.design_most) +
+               (1 + tuning.local_per_pending) * static_cast<double>(model.observations().pending.size());
     }
+
+    [[nodiscard]] bool opening() const { return !started() && informative_trials() < opening_size(); }
 
     std::optional<Note::Step> refinement() {
         if (task.directions.size() > 1 || opening()) return std::nullopt;
@@ -161,11 +161,14 @@ private:
         return place_of(choice ? std::move(choice) : search(domain));
     }
 
-    // Steps that are all alike creep up the first slope that they meet. So in the opening, one that roams is bold.
+    // Steps that are all alike creep up the first slope that they meet. So in the opening, one that roams is bold,
+    // if the budget leaves as many trials again to make use of what it finds.
     [[nodiscard]] double widening(bool roams) const {
         if (model.noises()[0].certain()) return 1;
+        const bool bold =
+            roams && opening() && (!task.budget || static_cast<double>(*task.budget) >= 2 * opening_size());
         return optimism(model.axes(), static_cast<double>(model.observations().size()), tuning) *
-               (roams && opening() ? tuning.boldness : 1);
+               (bold ? tuning.boldness : 1);
     }
 
     // A model that is sure of the optimum would otherwise put every worker on it.
