@@ -252,6 +252,22 @@ TEST_CASE("A new cell in an old copy of a sheet doesn't bring back what was mend
     CHECK(read("4,50,2,water,no,6,").corrected == Ids{4});
 }
 
+TEST_CASE("A result that a spreadsheet has rounded is no correction, and undoes none") {
+    using namespace sonde;
+    Optimizer optimizer = lab_run();
+    const auto read = [&](const std::string& row) {
+        return read_sheet(optimizer, ScratchFile("trial,heat,time,solvent,stirred,value,mass\n" + row).path,
+                          {.metrics = {"mass"}});
+    };
+    read("0,,,,,1.23456789012,0.66666666667");
+    CHECK(read("0,,,,,1.23457,0.666666").corrected.empty());
+    optimizer.correct(0, 7.0);
+    CHECK(read("0,,,,,1.23457,0.666667").outdated == Ids{0});
+    check_refused([&] { return read("0,,,,,1.23457,5"); }, {"row 2", "correct()"});
+    CHECK(optimizer.result().trials[0].value == 7);
+    CHECK(read("0,,,,,7.00001,").corrected == Ids{0});
+}
+
 TEST_CASE("A row with no number whose settings are edited is no second trial") {
     using namespace sonde;
     Optimizer optimizer = lab_run();

@@ -54,7 +54,9 @@ TEST_CASE("Old results that are saved again with fewer digits are the same resul
 TEST_CASE("A run's own export, given back to its journal, adds no trial") {
     using namespace sonde;
     const ScratchFile file, table;
-    const auto objective = [](const Point& x) { return x[0] > 0.6 ? std::nan("") : std::sin(5 * x[0]) + x[1]; };
+    const auto objective = [](const Point& x) {
+        return Outcome{.value = x[0] > 0.6 ? std::nan("") : std::sin(5 * x[0]) + x[1], .metrics = {{"unread", x[1]}}};
+    };
     Options options{.budget = 6, .earlier_results = {{{0.1, 0.2}, 3.0}}, .journal = Journal{file.path}};
     for (const std::int64_t budget : {6, 9, 12}) {
         options.budget = budget;
@@ -63,6 +65,14 @@ TEST_CASE("A run's own export, given back to its journal, adds no trial") {
         write_csv(result, table.path);
         options.earlier_results = read_csv(table.path, unit_square());
     }
+    Optimizer(unit_square(), minimize, options).retract(2);
+    CHECK(Optimizer(unit_square(), minimize, options).result().trials.size() == 13);
+    options.earlier_results = warm_start(load_journal(file.path), unit_square());
+    CHECK(Optimizer(unit_square(), minimize, options).result().trials.size() == 13);
+
+    // With no id it is someone else's reading, though an equal one.
+    options.earlier_results.back().trial.reset();
+    CHECK(Optimizer(unit_square(), minimize, options).result().trials.size() == 14);
 }
 
 TEST_CASE("A row with another separator is refused, and one that was withdrawn is no result") {

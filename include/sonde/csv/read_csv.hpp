@@ -27,9 +27,13 @@ namespace sonde {
 std::vector<EarlierResult> read_csv(const std::string& path, const Space& space, const Columns& columns) {
     detail::TrialTable table(path, space, columns);
     std::vector<EarlierResult> results;
+    const detail::Table::Column ids = table.unclaimed("trial");
     for (const detail::Table::Row& row : table.rows()) {
-        if (const std::optional<Outcome> outcome = table.outcome(row))
-            results.emplace_back(Settings::as_run(table.point(row, table.settings(row))), *outcome);
+        const std::optional<Outcome> outcome = table.outcome(row);
+        if (!outcome) continue;
+        results.emplace_back(Settings::as_run(table.point(row, table.settings(row))), *outcome);
+        // In a user's own file, a column of this name may hold anything.
+        if (std::int64_t id = 0; std::istringstream(detail::Table::cell(row, ids)) >> id) results.back().trial = id;
     }
     return results;
 }

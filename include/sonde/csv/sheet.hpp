@@ -116,8 +116,28 @@ private:
         events_.push_back(std::move(event));
     }
 
+    // Gives back the digits that a spreadsheet has dropped from readings that were told before.
+    static void restore_digits(Outcome& read, const Trial& before) {
+        const auto restore = [](double& shown, double saved) { shown = is_shortened(shown, saved) ? saved : shown; };
+        const auto by_place = [&](std::vector<double>& shown, const std::vector<double>& saved) {
+            for (std::size_t k = 0; k < (std::min)(shown.size(), saved.size()); ++k) restore(shown[k], saved[k]);
+        };
+        const auto by_name = [&](auto& shown, const auto& saved) {
+            for (auto& one : shown)
+                for (const auto& other : saved)
+                    if (one.name == other.name) restore(one.value, other.value);
+        };
+        by_place(read.values, before.values);
+        by_place(read.constraints, unnamed_constraints(before));
+        by_name(read.limits, before.limits);
+        by_name(read.metrics, before.metrics);
+        restore(read.deviation, before.deviation);
+        if (read.cost && before.cost) restore(*read.cost, *before.cost);
+    }
+
     // What the sheet has no column for stays as it was.
     Trial concluded(const Table::Row& row, const Trial& before, Outcome outcome) const {
+        restore_digits(outcome, before);
         if (outcome.deviation == 0) outcome.deviation = before.deviation;
         for (const Metric& metric : before.metrics)
             if (!table_.holds(metric.name)) outcome.metrics.push_back(metric);
@@ -179,7 +199,8 @@ private:
         const std::map<std::string, double> now = readings_of(trial), cells = readings_of(typed);
         for (const Trial& state : past) {
             for (const auto& [name, was] : readings_of(state)) {
-                if (now.contains(name) && now.at(name) != was && cells.contains(name) && cells.at(name) == was)
+                if (now.contains(name) && cells.contains(name) && cells.at(name) != now.at(name) &&
+                    is_shortened(cells.at(name), was))
                     refuse_old_cell(row, trial, joined({name, " = ", was}), text(now.at(name)), "correct()");
             }
         }

@@ -10,12 +10,10 @@ namespace sonde::detail {
 // present state or in any that it had before it was mended.
 class EarlierResults {
 public:
-    enum class Among { added, asked };
-
     EarlierResults() = default;
-    explicit EarlierResults(const History& history, Among among = Among::added) : unclaimed_(history.trials().size()) {
+    explicit EarlierResults(const History& history) : unclaimed_(history.trials().size()) {
         for (const Trial& trial : history.trials()) {
-            if (among == Among::added ? !trial.added : trial.added || !trial.finished()) continue;
+            if (!trial.added) continue;
             unclaimed_[static_cast<std::size_t>(trial.id)] = true;
             by_point_.emplace(trial.point.fingerprint(), trial.id);
             const auto index = [&](const Trial& state) {
@@ -25,6 +23,17 @@ public:
             index(trial);
             std::ranges::for_each(history.superseded(trial.id), index);
         }
+    }
+
+    // Whether a result that is said to be trial `id` of some run is that trial of this one, as in its own export.
+    static bool is_own(const Trial& result, std::int64_t id, const History& history) {
+        if (id < 0 || id >= history.size() || history[id].added) return false;
+        return ever(history, id, [&](const Trial& state) {
+            return state.finished() && std::ranges::equal(result.values, state.values, is_shortened) &&
+                   (result.point.space().large_box()
+                        ? result.point == state.point
+                        : std::ranges::equal(result.point.values(), state.point.values(), is_shortened));
+        });
     }
 
     // The trial that is this result, of those that have not yet answered for one.

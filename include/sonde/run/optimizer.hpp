@@ -318,6 +318,7 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_l
         const Trial bare = detail::at_point({.added = true}, result.settings.in(task_.space));
         Trial trial = detail::told(bare, result.outcome, task_, pattern);
         if (pattern.empty()) pattern = trial.limits;
+        if (result.trial && detail::EarlierResults::is_own(trial, *result.trial, history_)) continue;
         const std::optional<std::int64_t> id = earlier_.claim(trial, history_);
         if (!id) {
             events.push_back(std::move(trial));
@@ -326,11 +327,6 @@ void Optimizer::add_once(const std::vector<EarlierResult>& results, bool whole_l
         }
     }
     std::erase_if(events, [&](const Trial& trial) { return earlier_.claim_rounded(trial, history_); });
-    if (whole_list && !events.empty()) {
-        // The list may be the run's own export.
-        detail::EarlierResults own(history_, detail::EarlierResults::Among::asked);
-        std::erase_if(events, [&](const Trial& trial) { return own.claim_rounded(trial, history_); });
-    }
     for (std::int64_t id = history_.size(); Trial& trial : events) {
         trial.id = id++;
         // Under declared noise, a second reading at a point is to be expected.

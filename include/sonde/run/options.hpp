@@ -55,6 +55,7 @@ struct EarlierResult {
 
     Settings settings;
     Outcome outcome;
+    std::optional<std::int64_t> trial;  // its id in the run that it comes from, by which that run knows it again
 };
 
 // The live line that optimize() writes to standard error.

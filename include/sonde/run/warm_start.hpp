@@ -11,6 +11,7 @@ inline std::vector<EarlierResult> warm_start(const Result& earlier, const Space&
     for (const Trial& trial : earlier.trials) {
         if (!trial.done() && !trial.failed()) continue;
         results.emplace_back(Settings::as_run(detail::carried_over(trial.point, space)), detail::outcome_of(trial));
+        results.back().trial = trial.id;
     }
     return results;
 }
