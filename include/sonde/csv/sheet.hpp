@@ -145,7 +145,7 @@ private:
         return trial.failed() ? failed(trial, "marked as failed in a sheet", trial.cost) : trial;
     }
 
-    // Digits that a spreadsheet has dropped are no change, unless they are much of the parameter's step or range.
+    // Digits that a spreadsheet has dropped are no change, unless the parameter's step or range is as fine.
     static bool shows(const Setting& setting, const Point& point) {
         const std::int64_t i = point.space().index(setting.name);
         const Parameter& parameter = point.space()[i];
