@@ -15,7 +15,9 @@ std::vector<double> random_unit(sonde::Random& random, std::int64_t size) {
 }  // namespace
 
 TEST_CASE("Fractions that total 1 are projected as the closed form for the simplex says") {
-    const sonde::Space space = sonde::Space::box(4, 0, 1).exactly({{"x0", 1}, {"x1", 1}, {"x2", 1}, {"x3", 1}}, 1);
+    // A parameter may be named twice.
+    const sonde::Space space =
+        sonde::Space::box(4, 0, 1).exactly({{"x0", 3}, {"x1", 1}, {"x2", 1}, {"x3", 1}, {"x0", -2}}, 1);
     sonde::Random random(2);
     for (int draw = 0; draw < 200; ++draw) {
         const std::vector<double> unit = random_unit(random, 4);

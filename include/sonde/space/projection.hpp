@@ -17,19 +17,30 @@ class Projection {
 public:
     using Vector = std::vector<double>;
 
-    Projection(std::vector<Vector> rows, Vector totals) : rows_(std::move(rows)), totals_(std::move(totals)) {}
+    // An entry of the rows that is not 0. Most constraints have few.
+    struct Term {
+        std::size_t row, column;
+        double weight;
+    };
+
+    // No two terms have the same place.
+    Projection(std::vector<Term> terms, Vector totals) : terms_(std::move(terms)), totals_(std::move(totals)) {
+        std::ranges::sort(terms_, {}, [](const Term& term) { return std::pair(term.column, term.row); });
+    }
 
     // If there is no solution, the result is merely a point of the box.
     Vector operator()(Vector unclamped) const {
         Vector x(unclamped.size());
-        Vector shortfall(rows_.size());
+        Vector shortfall(totals_.size());
         // Where rows are dependent, rounding can throw the last steps off: keep the best.
         Vector best;
         double least = 0;
         bool stuck = false;
         for (int steps = 0;; ++steps) {
             for (std::size_t i = 0; i < x.size(); ++i) x[i] = std::clamp(unclamped[i], 0.0, 1.0);
-            for (std::size_t j = 0; j < rows_.size(); ++j) shortfall[j] = totals_[j] - dot(rows_[j], x);
+            std::ranges::fill(shortfall, 0);
+            for (const Term& term : terms_) shortfall[term.row] -= term.weight * x[term.column];
+            add_multiple(shortfall, 1, totals_);
             if (const double error = dot(shortfall, shortfall); steps == 0 || error < least) {
                 best = x;
                 least = error;
@@ -38,35 +49,35 @@ public:
 
             const Vector multipliers = newton_step(unclamped, shortfall);
             Vector direction(x.size());
-            for (std::size_t j = 0; j < rows_.size(); ++j) add_multiple(direction, multipliers[j], rows_[j]);
+            for (const Term& term : terms_) direction[term.column] += multipliers[term.row] * term.weight;
             stuck = !advance(unclamped, direction, dot(multipliers, shortfall));
         }
     }
 
 private:
-    // Gaussian elimination on the Gram matrix of the unclamped columns. The ridge copes with dependent rows. Most
-    // constraints have few terms, so zeros are passed over.
+    // Gaussian elimination on the upper triangle of the unclamped columns' Gram matrix. The ridge copes with dependent
+    // rows.
     Vector newton_step(const Vector& unclamped, Vector solution) const {
-        const std::size_t count = rows_.size();
-        std::vector<Vector> gram(count, Vector(count));
-        for (std::size_t j = 0; j < count; ++j) {
-            gram[j][j] = 1e-9;
-            for (std::size_t i = 0; i < unclamped.size(); ++i) {
-                if (rows_[j][i] == 0 || unclamped[i] < 0 || unclamped[i] > 1) continue;
-                for (std::size_t k = 0; k < count; ++k) gram[j][k] += rows_[j][i] * rows_[k][i];
-            }
+        const std::size_t count = totals_.size();
+        Vector entries(count * count);
+        const auto gram = [&](std::size_t j, std::size_t k) -> double& { return entries[j * count + k]; };
+        for (std::size_t j = 0; j < count; ++j) gram(j, j) = 1e-9;
+        for (auto term = terms_.begin(); term != terms_.end(); ++term) {
+            if (unclamped[term->column] < 0 || unclamped[term->column] > 1) continue;
+            for (auto below = term; below != terms_.end() && below->column == term->column; ++below)
+                gram(term->row, below->row) += term->weight * below->weight;
         }
         for (std::size_t j = 0; j < count; ++j) {
             for (std::size_t k = j + 1; k < count; ++k) {
-                if (gram[k][j] == 0) continue;
-                const double factor = -gram[k][j] / gram[j][j];
-                add_multiple(gram[k], factor, gram[j]);
+                if (gram(j, k) == 0) continue;
+                const double factor = -gram(j, k) / gram(j, j);
+                for (std::size_t l = k; l < count; ++l) gram(k, l) += factor * gram(j, l);
                 solution[k] += factor * solution[j];
             }
         }
         for (std::size_t j = count; j-- > 0;) {
-            for (std::size_t k = j + 1; k < count; ++k) solution[j] -= gram[j][k] * solution[k];
-            solution[j] /= gram[j][j];
+            for (std::size_t k = j + 1; k < count; ++k) solution[j] -= gram(j, k) * solution[k];
+            solution[j] /= gram(j, j);
         }
         return solution;
     }
@@ -110,7 +121,7 @@ private:
         return false;
     }
 
-    std::vector<Vector> rows_;
+    std::vector<Term> terms_;  // by column, then by row
     Vector totals_;
 };
 

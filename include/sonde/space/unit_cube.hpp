@@ -18,6 +18,14 @@ SONDE_OUTLINE inline Point nearest_point(const Space& space, std::vector<double>
     return unchecked_point(space, std::move(values));
 }
 
+// A constraint may name a parameter twice.
+inline void merge_repeats(std::vector<Projection::Term>& row) {
+    std::ranges::sort(row, {}, &Projection::Term::column);
+    for (std::size_t k = 1; k < row.size(); ++k)
+        if (row[k].column == row[k - 1].column) row[k].weight += std::exchange(row[k - 1].weight, 0);
+    std::erase_if(row, [](const Projection::Term& term) { return term.weight == 0; });
+}
+
 // Moves the `movable` values as little as meets the linear constraints, each in units of its range.
 inline void project(const Point& point, const std::vector<std::int64_t>& movable, std::vector<double>& values) {
     // An inequality is an equation with a slack, which a long lever makes nearly free to move.
@@ -30,34 +38,37 @@ inline void project(const Point& point, const std::vector<std::int64_t>& movable
     for (std::size_t k = 0; k < movable.size(); ++k) {
         start[k] = (value(movable[k]) - space[movable[k]].low()) / width(movable[k]);
     }
-    std::vector<std::vector<double>> rows;
+    std::vector<Projection::Term> terms, row;
     std::vector<double> totals;
     for (const LinearConstraint& constraint : space.linear_constraints()) {
-        std::vector<double> row(start.size());
-        double room = constraint.total;
-        double magnitude = std::abs(room);
+        row.clear();
+        double room = constraint.total, magnitude = std::abs(room), length = 0;
         for (const auto& [i, weight] : constraint.weights) {
             if (!point.active(i)) continue;
             room -= weight * value(i);
             magnitude += std::abs(weight * value(i));
             const auto column = std::ranges::lower_bound(movable, i);
             if (column == movable.end() || *column != i) continue;
-            row[static_cast<std::size_t>(column - movable.begin())] += weight * width(i);
+            row.push_back({totals.size(), static_cast<std::size_t>(column - movable.begin()), weight * width(i)});
         }
-        const double length = std::sqrt(dot(row, row));
+        merge_repeats(row);
+        for (const Projection::Term& term : row) length += term.weight * term.weight;
         if (length == 0) continue;
+        length = std::sqrt(length);
         // Aiming just inside keeps rounding from breaking the user's own exact comparison.
         if (!constraint.equality) room -= 1e-13 * magnitude;
-        for (double& weight : row) weight /= length;
-        totals.push_back(room / length + dot(row, start));
-        if (!constraint.equality) {
-            const std::size_t slack = movable.size() + rows.size();
-            row[slack] = (std::max)(lever, 2 * room / length);
-            start[slack] = (std::max)(0.0, room / length) / row[slack];
+        double reached = 0;
+        for (const Projection::Term& term : row) {
+            terms.push_back({term.row, term.column, term.weight / length});
+            reached += terms.back().weight * start[term.column];
         }
-        rows.push_back(std::move(row));
+        if (!constraint.equality) {
+            terms.push_back({totals.size(), movable.size() + totals.size(), (std::max)(lever, 2 * room / length)});
+            start[terms.back().column] = (std::max)(0.0, room / length) / terms.back().weight;
+        }
+        totals.push_back(room / length + reached);
     }
-    const std::vector<double> moved = Projection(std::move(rows), std::move(totals))(std::move(start));
+    const std::vector<double> moved = Projection(std::move(terms), std::move(totals))(std::move(start));
     for (std::size_t k = 0; k < movable.size(); ++k) {
         value(movable[k]) = std::lerp(space[movable[k]].low(), space[movable[k]].high(), moved[k]);
     }
