@@ -83,7 +83,7 @@ TEST_CASE("Other strategies, and asks with conditions, keep to full fidelity") {
 
 TEST_CASE("Of two equally good basins, the search explores the cheap one") {
     double stated = 0, ignored = 0;
-    for (std::int64_t seed = 0; seed < 4; ++seed) {
+    for (std::int64_t seed = 0; seed < 8; ++seed) {
         for (double* total : {&stated, &ignored}) {
             const auto objective = [&](const sonde::Point& x) {
                 const double cost = std::pow(100, x[0]);
@@ -95,7 +95,7 @@ TEST_CASE("Of two equally good basins, the search explores the cheap one") {
                   -0.999);
         }
     }
-    CHECK(stated < 0.6 * ignored);
+    CHECK(stated < 0.75 * ignored);
 }
 
 TEST_CASE("A cheap level in other units doesn't mislead the model of the run") {

@@ -73,7 +73,8 @@ struct Tuning {
     // Fitting. Each trades the model's quality for time.
     double refit_growth = 0.1;  // of the rows
     double fit_evaluations = 30;
-    double fit_tolerance = 0.05;  // of the log posterior
+    double fit_tolerance = 0.005;      // of the log posterior
+    double step_fit_tolerance = 0.05;  // in its place for the default search, whose next fit climbs on from there
     double local_fit_evaluations = 20;
     double constraint_turns = 4;  // local steps refit each constraint once in so many
     double turn_rows = 64;        // and so do global steps, past so many rows

@@ -34,7 +34,8 @@ private:
     LearningCurves curves_;
 };
 
-inline NotedSearch auto_search(const Task& task, const Tuning& tuning) {
+inline NotedSearch auto_search(const Task& task, Tuning tuning) {
+    tuning.fit_tolerance = tuning.step_fit_tolerance;
     return {[search = std::make_shared<AutoSearch>(task, tuning)](const History& history, const Given& given) {
         return (*search)(history, given);
     }};
