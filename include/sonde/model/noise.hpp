@@ -37,11 +37,14 @@ public:
             const Sample* twin = std::exchange(cells_[cell_of(sample.x, resolution)], &sample);
             // Local steps close in on a jump from both sides, and such a pair differs without any noise.
             if (twin != nullptr && step != Note::Step::local) pairs_.emplace_back(twin, &sample);
+            if (twin != nullptr && note == nullptr) ++given_;
             if (pairs_.size() > latest_pairs) pairs_.erase(pairs_.begin());
         }
     }
 
     [[nodiscard]] double count() const { return static_cast<double>(pairs_.size()); }
+    // How many of the user's own trials repeat another.
+    [[nodiscard]] std::size_t given() const { return given_; }
 
     // How many pairs have a reading of the first objective like this sample's.
     [[nodiscard]] double like(const Sample& sample) const {
@@ -125,7 +128,7 @@ private:
     Samples first_;
     std::unordered_map<std::uint64_t, const Sample*> cells_;  // the latest sample in each
     std::vector<std::pair<const Sample*, const Sample*>> pairs_;
-    std::size_t seen_ = 0;
+    std::size_t seen_ = 0, given_ = 0;
     bool own_deviations_ = false;  // some reading came with its standard error
 };
 

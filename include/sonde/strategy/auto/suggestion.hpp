@@ -77,10 +77,13 @@ private:
         }
     }
 
-    // Probes take only two values of each parameter, so they teach a model less than their number.
+    // Probes take only two values of each parameter, so they teach a model less than their number. A point that
+    // the user gave five times shows no more of the slopes than once.
     [[nodiscard]] double informative_trials() const {
         const auto probes = static_cast<double>(standings_[Note::Step::probe].asked);
-        return std::max<double>(static_cast<double>(model.observations().size()) - probes, 0) +
+        const double places =
+            static_cast<double>(model.observations().size()) - static_cast<double>(model.replicates().given());
+        return std::max<double>(places - probes, 0) +
                std::min<double>(probes, tuning.design_probe_credit * model.axes());
     }
 
