@@ -33,7 +33,8 @@ std::vector<EarlierResult> read_csv(const std::string& path, const Space& space,
         if (!outcome) continue;
         results.emplace_back(Settings::as_run(table.point(row, table.settings(row))), *outcome);
         // In a user's own file, a column of this name may hold anything.
-        if (std::int64_t id = 0; std::istringstream(detail::Table::cell(row, ids)) >> id) results.back().trial = id;
+        if (std::int64_t id = 0; ids && std::istringstream(detail::Table::cell(row, ids)) >> id)
+            results.back().trial = id;
     }
     return results;
 }

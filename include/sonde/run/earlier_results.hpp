@@ -41,18 +41,17 @@ public:
         const auto same = [&](const Trial& state) {
             return state.point == result.point && same_readings(state, result);
         };
-        const std::optional<std::int64_t> id =
-            first_unclaimed(by_result_, key(result), key(result),
-                            [&](std::int64_t candidate) { return ever(history, candidate, same); });
+        const std::uint64_t hash = key(result);
+        const std::optional<std::int64_t> id = first_unclaimed(
+            by_result_, hash, hash, [&](std::int64_t candidate) { return ever(history, candidate, same); });
         if (id) set_aside(*id);
         return id;
     }
 
     // Whether an unclaimed trial is this result but for the digits that a spreadsheet drops when it saves a file again.
     bool claim_rounded(const Trial& result, const History& history) {
-        const auto same = [&](const Trial& state) {
-            return std::ranges::equal(numbers(result), numbers(state), is_shortened);
-        };
+        const std::vector<double> shown = numbers(result);
+        const auto same = [&](const Trial& state) { return std::ranges::equal(shown, numbers(state), is_shortened); };
         const double value = value_of(result), slack = most_shortening * std::abs(value);
         const std::optional<std::int64_t> id =
             first_unclaimed(by_value_, value - slack, value + slack,
