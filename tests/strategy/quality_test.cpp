@@ -54,7 +54,7 @@ TEST_CASE("A short run mostly finds a deep corner behind a slope that leads away
     int found = 0;
     for (std::int64_t seed = 0; seed < 60; ++seed)
         found += searches::run(ledge, cube, sonde::minimize, {.budget = 45, .seed = seed}).best().value < -1 ? 1 : 0;
-    CHECK(found >= 35);  // with no bold steps, under half do
+    CHECK(found >= 35);  // with no bold steps, half do
 }
 
 TEST_CASE("A run that is too short to use a far corner doesn't try one") {
